@@ -1,0 +1,19 @@
+import { defineConfig } from 'tsdown';
+
+const shared = {
+  platform: 'node',
+  target: 'node20.19',
+  fixedExtension: false,
+  logLevel: 'warn',
+} as const;
+
+export default defineConfig([
+  {
+    ...shared,
+    entry: ['src/{crawlers,engine,analysis,generate,gate,robots-parser}/index.ts'],
+    root: 'src',
+    dts: true,
+  },
+  // Built apart from the library, so that the command starts from as few files as it can.
+  { ...shared, entry: ['src/cli/main.ts'], outDir: 'dist/cli', dts: false },
+]);
