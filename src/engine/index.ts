@@ -1,0 +1,14 @@
+export type { Agent, AgentInput, Dialect } from '../crawlers/agent.ts';
+export { AgentError } from '../crawlers/agent.ts';
+export { encodeText } from './bytes.ts';
+export type { Decision, Explanation, GroupChoice, Match, Reason, Rule } from './explanation.ts';
+export type { AgentLine, Group, RuleLine, RuleType } from './groups.ts';
+export type { Line, LineKind } from './lines.ts';
+export type { Policy } from './policy.ts';
+export type { RobotsRecord } from './records.ts';
+export type { AgentOptions, ParseOptions, Robots } from './robots.ts';
+export { parse } from './robots.ts';
+export type { FileProblem } from './source.ts';
+export { SIZE_LIMIT } from './source.ts';
+export type { UrlErrorCode } from './url.ts';
+export { UrlError } from './url.ts';

@@ -1,0 +1,42 @@
+import type { Finder } from './pattern.ts';
+
+/**
+ * Finds text in an ASCII string 32 positions at a time, from one bit set for each character.
+ * It bounds the cost of a file whose tens of thousands of wildcards all nearly match a long URL.
+ */
+export class PositionIndex implements Finder {
+  readonly #length: number;
+  readonly #words: number;
+  readonly #bits: Int32Array;
+
+  constructor(text: string) {
+    this.#length = text.length;
+    this.#words = (text.length >> 5) + 2;
+    this.#bits = new Int32Array(128 * this.#words);
+    for (let at = 0; at < text.length; at++) {
+      const word = text.charCodeAt(at) * this.#words + (at >> 5);
+      this.#bits[word] = (this.#bits[word] as number) | (1 << at);
+    }
+  }
+
+  indexOf(piece: string, from: number): number {
+    const bits = this.#bits;
+    const words = this.#words;
+    // The character that ruled out the last 32 positions is likely to rule out the next.
+    let culprit = 0;
+    for (let base = from; base + piece.length <= this.#length; base += 32) {
+      let alive = -1;
+      let index = culprit;
+      for (let left = piece.length; left > 0; left--) {
+        const at = base + index;
+        const word = piece.charCodeAt(index) * words + (at >> 5);
+        alive &= ((bits[word] as number) >>> at) | (((bits[word + 1] as number) << 1) << (31 - at));
+        if (alive === 0) break;
+        if (++index === piece.length) index = 0;
+      }
+      if (alive !== 0) return base + 31 - Math.clz32(alive & -alive);
+      culprit = index;
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,104 @@
+import type { Dialect } from '../crawlers/agent.ts';
+import { cutToBytes } from './bytes.ts';
+import { escapePath } from './escapes.ts';
+
+/** The longest URL that is checked, in bytes. */
+export const URL_LIMIT = 32_768;
+
+export type UrlErrorCode = 'invalid-url' | 'url-too-long' | 'other-origin';
+
+/** The file has no verdict on this URL. */
+export class UrlError extends Error {
+  override readonly name = 'UrlError';
+  readonly code: UrlErrorCode;
+
+  constructor(code: UrlErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+const SLASH = 0x2f;
+const PLAIN_ORIGIN = /https?:\/\/[a-z\d.-]*[a-z](?=\/)/y;
+const ANY_ORIGIN = /^(?:https?|ftp):[/\\]*[^/\\?#]*/i;
+// What may need escaping, resolving or normalising in each dialect.
+const GOOGLE_IRREGULAR = /[^!"$&-[\]-~]|\/\./g;
+const RFC_IRREGULAR = /[^!"&-)+-[\]-~]|\/\./g;
+
+function plainOriginLength(url: string): number {
+  PLAIN_ORIGIN.lastIndex = 0;
+  return PLAIN_ORIGIN.test(url) ? PLAIN_ORIGIN.lastIndex : -1;
+}
+
+function invalid(url: unknown): UrlError {
+  const shown = JSON.stringify(String(url).slice(0, 200));
+  return new UrlError('invalid-url', `${shown} is not a URL. Start it with https:// or with /.`);
+}
+
+/** The scheme, host and port of an absolute URL, with IDN and default ports normalised. */
+export function originOf(url: string | URL): string {
+  const text = String(url);
+  const length = plainOriginLength(text);
+  if (length >= 0) return text.slice(0, length);
+  const authority = ANY_ORIGIN.exec(text.trim())?.[0];
+  if (!authority || !URL.canParse(authority)) throw invalid(url);
+  return new URL(authority).origin;
+}
+
+/** Where the path starts in a URL that can be matched just as it stands; else -1. */
+export function plainPathStart(url: string, origin: string | undefined, dialect: Dialect): number {
+  if (url.length > URL_LIMIT || url.length === 0) return -1;
+  let start = 0;
+  if (url.charCodeAt(0) !== SLASH) {
+    if (origin === undefined) start = plainOriginLength(url);
+    else
+      start =
+        url.length > origin.length && url.slice(0, origin.length) === origin ? origin.length : -1;
+    if (start < 0 || url.charCodeAt(start) !== SLASH) return -1;
+  }
+  const irregular = dialect === 'google' ? GOOGLE_IRREGULAR : RFC_IRREGULAR;
+  irregular.lastIndex = start;
+  return irregular.test(url) ? -1 : start;
+}
+
+// `new URL()` would do this, but it also escapes characters such as `"` and `{` that rules match.
+function resolveSegments(path: string): string {
+  const resolved: string[] = [];
+  const segments = path.split(/[/\\]/).slice(1);
+  segments.forEach((segment, index) => {
+    const dots = segment.replaceAll('%2E', '.');
+    if (dots === '..') resolved.pop();
+    if (dots !== '.' && dots !== '..') resolved.push(segment);
+    else if (index === segments.length - 1) resolved.push('');
+  });
+  return `/${resolved.join('/')}`;
+}
+
+/**
+ * The path and query that a crawler would request for a URL or a path. Throws a UrlError if there
+ * is none, or if the URL lies outside `origin`.
+ */
+export function requestPath(url: string | URL, origin?: string): string {
+  const text = String(url).trim();
+  if (cutToBytes(text, URL_LIMIT) !== text) {
+    throw new UrlError('url-too-long', `The URL is longer than ${URL_LIMIT} bytes.`);
+  }
+  let start = 0;
+  if (!text.startsWith('/')) {
+    const own = originOf(text);
+    if (origin !== undefined && own !== origin) {
+      throw new UrlError(
+        'other-origin',
+        `The file of ${origin} does not govern ${own}, which has its own.`,
+      );
+    }
+    start = (ANY_ORIGIN.exec(text) as RegExpExecArray)[0].length;
+  }
+  const fragment = text.indexOf('#');
+  const target = escapePath(text.slice(start, fragment < 0 ? undefined : fragment));
+  const query = target.indexOf('?');
+  const path = query < 0 ? target : target.slice(0, query);
+  return /^$|\\|\/(?:\.|%2E)/.test(path)
+    ? resolveSegments(path) + target.slice(path.length)
+    : target;
+}
