@@ -1,0 +1,15 @@
+const LOCAL_HOST = /^(?:localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?(?:[/?]|$)/i;
+const DOTTED_HOST =
+  /^(?:(?:[\p{L}\d_-]+\.)+(\p{L}[\p{L}\d-]+)\.?|\d+(?:\.\d+){3})(?::\d+)?(?:[/?]|$)/u;
+/** `index.html` has the shape of a host name, and must not be taken for one. */
+const FILE_ENDING =
+  /^(?:s?html?|php\d?|aspx?|jsp|cgi|cfm|pdf|txt|xml|json|ya?ml|js|css|png|jpe?g|gif|svg|webp|ico|[ct]sv|xlsx?|docx?|gz|log|bak)$/i;
+const PATH_OR_URL = /^(?:\/|https?:\/\/)/i;
+
+/** A path, or an absolute URL, for what a person typed: `shop.example/a` gains its scheme. */
+export function completeAddress(text: string): string | undefined {
+  if (PATH_OR_URL.test(text)) return text;
+  if (LOCAL_HOST.test(text)) return `http://${text}`;
+  const host = DOTTED_HOST.exec(text);
+  return host && !FILE_ENDING.test(host[1] ?? '') ? `https://${text}` : undefined;
+}

@@ -1,0 +1,45 @@
+// Controls can drive a terminal, direction marks can disguise text, and a lone surrogate stands for
+// a byte that is not UTF-8.
+const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]/gu;
+const MAY_BE_UNPRINTABLE = /[^ -~]/;
+
+function spell(character: string): string {
+  const code = character.charCodeAt(0);
+  const isByte = code < 0x80 || (code >= 0xdc80 && code <= 0xdcff);
+  const hex = (isByte ? code & 0xff : code).toString(16).toUpperCase();
+  return isByte ? `\\x${hex.padStart(2, '0')}` : `\\u${hex.padStart(4, '0')}`;
+}
+
+/** Text from a file, a site or a user on one line, with what cannot be printed spelt out. */
+export function printable(text: string): string {
+  return MAY_BE_UNPRINTABLE.test(text) ? text.replace(UNPRINTABLE, spell) : text;
+}
+
+/** 12,345. Not `toLocaleString`, whose first call takes longer than a whole check. */
+export function formatNumber(value: number): string {
+  return String(value).replace(/(?<!\.\d*)\B(?=(?:\d{3})+(?!\d))/g, ',');
+}
+
+/** "1 rule", "2,000 rules". */
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${formatNumber(amount)} ${amount === 1 ? singular : plural}`;
+}
+
+/** "a, b and c"; past `most` items, "a, b and 7 more". */
+export function list(items: readonly (string | number)[], most = Number.POSITIVE_INFINITY): string {
+  const shown =
+    items.length > most
+      ? [...items.slice(0, most), `${formatNumber(items.length - most)} more`]
+      : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+/** "line 4", "lines 4 and 9". */
+export function lineList(lines: readonly number[], most = 6): string {
+  return `${lines.length === 1 ? 'line' : 'lines'} ${list(lines, most)}`;
+}
+
+/** Cuts text that is too long to show. */
+export function shorten(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}
