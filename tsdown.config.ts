@@ -15,5 +15,11 @@ export default defineConfig([
     dts: true,
   },
   // Built apart from the library, so that the command starts from as few files as it can.
-  { ...shared, entry: ['src/cli/main.ts'], outDir: 'dist/cli', dts: false },
+  {
+    ...shared,
+    entry: ['src/cli/main.ts', 'src/cli/commands/*.ts'],
+    root: 'src/cli',
+    outDir: 'dist/cli',
+    dts: false,
+  },
 ]);

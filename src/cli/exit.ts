@@ -1,0 +1,26 @@
+import { getSystemErrorMap } from 'node:util';
+import { notice } from './output.ts';
+
+/** A URL is blocked, a finding is an error, files differ, or an expectation failed. */
+export const ANSWER_IS_NO = 1;
+/** Bad usage, unreadable input, an unreachable file, or an undecided proof. */
+export const NO_ANSWER = 2;
+
+/** Sets the exit status, unless a worse one is set. */
+export function exitWith(status: typeof ANSWER_IS_NO | typeof NO_ANSWER): void {
+  process.exitCode = Math.max(Number(process.exitCode ?? 0), status);
+}
+
+/** Tells the user what went wrong, without a stack trace, and sets the status to NO_ANSWER. */
+export function reportFailure(error: unknown): void {
+  notice(`error: ${error instanceof Error ? error.message : String(error)}`);
+  exitWith(NO_ANSWER);
+}
+
+/** A failed file operation in plain words: "Cannot read a.txt: no such file or directory." */
+export function fileError(verb: 'read' | 'write', path: string, cause: unknown): Error {
+  const { errno = 0, code, message } = cause as NodeJS.ErrnoException;
+  const reason =
+    code === 'EISDIR' ? 'it is a folder' : (getSystemErrorMap().get(errno)?.[1] ?? message);
+  return new Error(`Cannot ${verb} ${path}: ${reason}.`, { cause });
+}

@@ -1,0 +1,95 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import {
+  type Agent,
+  crawlersFor,
+  DIALECTS,
+  type Dialect,
+  PURPOSE_SETS,
+  type PurposeSet,
+  resolveAgent,
+} from '../crawlers/index.ts';
+import { notice } from './output.ts';
+import { FORMATS } from './report.ts';
+
+export const DEFAULT_AGENT = 'Googlebot';
+
+/** For an option that may be given several times. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** For an option that takes a whole number. */
+export function wholeNumber(
+  least: number,
+  most = Number.MAX_SAFE_INTEGER,
+): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most)
+      return Number(value);
+    const range =
+      most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
+
+export function formatOption(...extra: string[]): Option {
+  return new Option('--format <format>', 'how to print the results')
+    .choices([...FORMATS, ...extra])
+    .default('text');
+}
+
+function collectPurposes(value: string, earlier: PurposeSet[] = []): PurposeSet[] {
+  const purposes = value.toLowerCase().split(/\s*,\s*/) as PurposeSet[];
+  if (purposes.every((purpose) => PURPOSE_SETS.includes(purpose))) return [...earlier, ...purposes];
+  throw new InvalidArgumentError(`Choose from ${PURPOSE_SETS.join(', ')}.`);
+}
+
+export function purposeOption(): Option {
+  return new Option(
+    '--purpose <purpose>',
+    `a set of crawlers (repeatable): ${PURPOSE_SETS.join(', ')}`,
+  ).argParser(collectPurposes);
+}
+
+export interface CrawlerOptions {
+  agent?: string[];
+  purpose?: PurposeSet[];
+  dialect?: Dialect;
+}
+
+export function addCrawlerOptions(command: Command): Command {
+  return command
+    .option('--agent <name>', 'a crawler, by token or User-Agent header (repeatable)', collect)
+    .addOption(purposeOption())
+    .addOption(
+      new Option(
+        '--dialect <dialect>',
+        "how to read the file, instead of each crawler's own way",
+      ).choices(DIALECTS),
+    );
+}
+
+/** "GPTBot,CCBot" is a list, while the comma in a header or an unclosed name is not a separator. */
+function splitNames(value: string): string[] {
+  return /[(/]/.test(value) ? [value] : value.split(',');
+}
+
+/** The crawlers that the options name, each once and with `--dialect` applied; maybe none. */
+export function namedAgents({ agent = [], purpose = [], dialect }: CrawlerOptions): Agent[] {
+  const names = [
+    ...agent.flatMap(splitNames),
+    ...purpose.flatMap(crawlersFor).map(({ token }) => token),
+  ];
+  const agents = names
+    .map(resolveAgent)
+    .map((each) => ({ ...each, dialect: dialect ?? each.dialect }));
+  return [...new Map(agents.map((each) => [each.name.toLowerCase(), each])).values()];
+}
+
+/** The named crawlers, or else Googlebot, with a notice that says so. */
+export function chooseAgents(options: CrawlerOptions): [Agent, ...Agent[]] {
+  const [first, ...rest] = namedAgents(options);
+  if (first) return [first, ...rest];
+  notice(`Answering for ${DEFAULT_AGENT}. Use --agent or --purpose for other crawlers.`);
+  return chooseAgents({ ...options, agent: [DEFAULT_AGENT] });
+}

@@ -1,0 +1,77 @@
+import { write, writeLines } from './output.ts';
+
+export const FORMATS = ['text', 'json', 'jsonl', 'csv'] as const;
+export type Format = (typeof FORMATS)[number];
+export type DataFormat = Exclude<Format, 'text'>;
+
+/** Writes rows as they come. `json` is one array. */
+export interface RowWriter<Row> {
+  add(rows: readonly Row[]): Promise<void>;
+  end(): Promise<void>;
+}
+
+/** JSON leaves these as they are, and a terminal would act on them. */
+const TERMINAL_CONTROLS = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+function escapeControls(json: string): string {
+  return json.replace(
+    TERMINAL_CONTROLS,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** JSON that is safe to print. */
+export function toJson(value: unknown, indent?: number): string {
+  return escapeControls(JSON.stringify(value, null, indent));
+}
+
+/** CSV has the named columns; the JSON formats have all of a row. */
+export async function openRows<Row>(
+  format: DataFormat,
+  columns: readonly (keyof Row & string)[],
+): Promise<RowWriter<Row>> {
+  if (format === 'csv') {
+    const { toCsv } = await import('../site/csv.ts');
+    await write(toCsv([columns]));
+    return {
+      add: (rows) => write(toCsv(rows.map((row) => columns.map((column) => row[column])))),
+      end: async () => {},
+    };
+  }
+  const joined = (rows: readonly Row[], separator: string): string =>
+    escapeControls(rows.map((row) => JSON.stringify(row)).join(separator));
+  if (format === 'jsonl') {
+    return {
+      add: (rows) => write(rows.length > 0 ? `${joined(rows, '\n')}\n` : ''),
+      end: async () => {},
+    };
+  }
+  let opened = false;
+  return {
+    async add(rows) {
+      if (rows.length === 0) return;
+      const opening = opened ? ',\n' : '[\n';
+      opened = true;
+      await write(opening + joined(rows, ',\n'));
+    },
+    end: () => write(opened ? '\n]\n' : '[]\n'),
+  };
+}
+
+/** A report that is whole before it is printed. */
+export interface Report<Row> {
+  rows: readonly Row[];
+  columns: readonly (keyof Row & string)[];
+  /** What `json` prints, where that is more than the rows. */
+  json?: unknown;
+  /** Lines that are already printable. */
+  text(): readonly string[];
+}
+
+export async function printReport<Row>(format: Format, report: Report<Row>): Promise<void> {
+  if (format === 'text') return writeLines(report.text());
+  if (format === 'json' && report.json !== undefined) return writeLines([toJson(report.json, 2)]);
+  const writer = await openRows<Row>(format, report.columns);
+  await writer.add(report.rows);
+  await writer.end();
+}
