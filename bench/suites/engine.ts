@@ -1,0 +1,67 @@
+import robotsParser from 'robots-parser';
+import { parse } from 'robotwise';
+import { type Bench, bestTime, formatMs, printTable, retainedBytes } from '../measure.ts';
+import { AGENT, buildWorkloads, type Visit } from '../workloads.ts';
+
+// Each peer has a loop of its own, so that no call site is shared between them.
+function runPeer(visits: Visit[], kept?: unknown[]): number {
+  let allowed = 0;
+  for (const { robotsUrl, text, urls } of visits) {
+    const robots = robotsParser(robotsUrl, text);
+    for (const url of urls) if (robots.isAllowed(url, AGENT)) allowed++;
+    kept?.push(robots);
+  }
+  return allowed;
+}
+
+function runOurs(visits: Visit[], input: 'text' | 'bytes', kept?: unknown[]): number {
+  let allowed = 0;
+  for (const visit of visits) {
+    const robots = parse(visit[input], { url: visit.robotsUrl });
+    for (const url of visit.urls) if (robots.isAllowed(url, AGENT)) allowed++;
+    kept?.push(robots);
+  }
+  return allowed;
+}
+
+async function speedRow(name: string, visits: Visit[]): Promise<string[]> {
+  const best = { peer: Infinity, text: Infinity, bytes: Infinity };
+  // In turns, so that a busy moment of the machine falls on all alike.
+  for (let round = 0; round < 3; round++) {
+    best.peer = Math.min(best.peer, await bestTime(() => runPeer(visits), 1));
+    for (const input of ['text', 'bytes'] as const) {
+      best[input] = Math.min(best[input], await bestTime(() => runOurs(visits, input), 8));
+    }
+  }
+  const urls = visits.reduce((sum, visit) => sum + visit.urls.length, 0);
+  const ours = (ms: number): string => `${formatMs(ms / urls)} (${(best.peer / ms).toFixed(1)}×)`;
+  return [name, formatMs(best.peer / urls), ours(best.text), ours(best.bytes)];
+}
+
+/** Each text is decoded afresh and then let go, so it counts as far as the parser holds on to it. */
+function retainedPerHost(visits: Visit[], run: (visits: Visit[], kept: unknown[]) => void): number {
+  const kept: unknown[] = [];
+  const before = retainedBytes();
+  for (const visit of visits) run([{ ...visit, text: Buffer.from(visit.bytes).toString() }], kept);
+  return (retainedBytes() - before) / kept.length;
+}
+
+export async function run({ sites }: Bench): Promise<void> {
+  const workloads = buildWorkloads(sites);
+  const rows = [];
+  for (const [name, visits] of Object.entries(workloads)) rows.push(await speedRow(name, visits));
+  printTable(
+    'Time a URL, parsing included',
+    ['Workload', 'robots-parser', 'robotwise, text', 'robotwise, bytes'],
+    rows,
+  );
+
+  const peer = retainedPerHost(workloads.crawl, runPeer);
+  const ours = retainedPerHost(workloads.crawl, (visits, kept) => runOurs(visits, 'text', kept));
+  const kB = (bytes: number): string => `${(bytes / 1000).toFixed(2)} kB`;
+  printTable(
+    'Retained a host after the crawl workload',
+    ['robots-parser', 'robotwise', 'Ratio'],
+    [[kB(peer), kB(ours), (ours / peer).toFixed(2)]],
+  );
+}
