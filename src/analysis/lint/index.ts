@@ -1,0 +1,5 @@
+export type { Finding, LintOptions, RuleSetting } from './lint.ts';
+export { lint } from './lint.ts';
+export type { Fix, Severity } from './rule.ts';
+export type { LintCode } from './rules.ts';
+export { LINT_CODES, LINT_RULES } from './rules.ts';

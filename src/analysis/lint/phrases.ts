@@ -1,0 +1,23 @@
+import type { RuleLine } from '../../engine/index.ts';
+import { list, shorten } from '../../wording/text.ts';
+import { agentText, ruleText } from '../../wording/verdicts.ts';
+
+const LONGEST_QUOTE = 100;
+const LONGEST_LIST = 3;
+
+export function quote(text: string): string {
+  return `"${shorten(text, LONGEST_QUOTE)}"`;
+}
+
+export function quoteRule(rule: Omit<RuleLine, 'line'>): string {
+  return quote(ruleText(rule));
+}
+
+export function listOf(items: readonly string[]): string {
+  return list(items, LONGEST_LIST);
+}
+
+/** The crawlers that User-agent values stand for. */
+export function crawlersNamed(names: readonly string[]): string {
+  return listOf([...new Set(names)].map((name) => shorten(agentText(name), LONGEST_QUOTE)));
+}

@@ -1,0 +1,32 @@
+import { replaceValue } from '../../text-edits.ts';
+import { quote, quoteRule } from '../phrases.ts';
+import { type LintRule, suggestion } from '../rule.ts';
+
+const ORIGIN = /^(?:https?:\/\/|www\.)[^/?]*/i;
+
+function pathMeant(pattern: string): string {
+  const bare = pattern.replace(/^["'“‘^:\s]+|["'”’]+$/g, '').replace(ORIGIN, '');
+  if (/^[/*]/.test(bare)) return bare;
+  if (/^\.?[/\\]/.test(bare)) return bare.replace(/^\./, '').replaceAll('\\', '/');
+  // An extension or a parameter is meant wherever it occurs.
+  return /^[.?&]/.test(bare) ? `/*${bare}` : `/${bare}`;
+}
+
+export const neverMatches: LintRule = {
+  severity: 'warning',
+  summary: 'A pattern is a full URL or lacks its leading slash, so it matches nothing.',
+  *check(file) {
+    for (const rule of file.rules) {
+      if (/^(?:[/*]|$)/.test(rule.pattern)) continue;
+      const meant = pathMeant(rule.pattern);
+      const cause = ORIGIN.test(rule.pattern)
+        ? 'a pattern is a path, with no scheme or host'
+        : 'every path starts with /';
+      yield {
+        line: rule.line,
+        message: `${quoteRule(rule)} ${rule.type === 'allow' ? 'opens' : 'blocks'} nothing: ${cause}.`,
+        fix: suggestion(`Change to ${quote(meant)}`, replaceValue(file.lineOf(rule), meant)),
+      };
+    }
+  },
+};
