@@ -1,0 +1,100 @@
+import { SIZE_LIMIT } from '../engine/source.ts';
+import type { Zone } from './http/addresses.ts';
+import type { HttpClient, RequestOptions } from './http/client.ts';
+import { type FailureCode, FetchError, type Redirect } from './http/failure.ts';
+import type { ResponseHeaders } from './http/transport.ts';
+
+export type FileState =
+  /** 2xx: its rules apply. */
+  | 'found'
+  /** 4xx other than 429, or endless redirects: there are no rules. */
+  | 'missing'
+  /** 429, 5xx or no complete answer: nothing is known. */
+  | 'unreachable'
+  /** The address is private, and was not fetched. */
+  | 'refused';
+
+/** How the fetch of one robots.txt went. */
+export interface FetchReport {
+  /** The address asked for. The result governs its origin, wherever the redirects led. */
+  url: string;
+  state: FileState;
+  /** Of the last answer; null if none came. */
+  status: number | null;
+  redirects: Redirect[];
+  contentType: string | null;
+  /** The bytes read, decompressed. */
+  size: number;
+  /** The file goes on past `size`. */
+  truncated: boolean;
+  /** Why there was no complete answer. */
+  failure: { code: FailureCode; message: string } | null;
+}
+
+export interface FetchedRobots {
+  report: FetchReport;
+  /** Empty unless the file was found. */
+  bytes: Uint8Array;
+  headers: ResponseHeaders;
+  /** Pass it as `namedBy` when you fetch the file's sitemaps. */
+  zone: Zone;
+}
+
+export interface RobotsRequest extends RequestOptions {
+  /** By default one byte more than crawlers read, which shows the engine that the file is cut. */
+  maxBytes?: number | undefined;
+}
+
+function stateAfter(status: number): FileState {
+  if (status >= 200 && status < 300) return 'found';
+  // A 407 is the proxy's word, not the site's.
+  const isMissing = status >= 400 && status < 500 && status !== 429 && status !== 407;
+  return isMissing ? 'missing' : 'unreachable';
+}
+
+const STATE_AFTER_FAILURE: Partial<Record<FailureCode, FileState>> = {
+  'too-many-redirects': 'missing',
+  'private-address': 'refused',
+};
+
+/** Fetches the robots.txt at a URL. Whatever the site does, it resolves; only an abort rejects. */
+export async function fetchRobots(
+  http: HttpClient,
+  url: string,
+  { maxBytes = SIZE_LIMIT + 1, ...options }: RobotsRequest = {},
+): Promise<FetchedRobots> {
+  const report: FetchReport = {
+    url,
+    state: 'unreachable',
+    status: null,
+    redirects: [],
+    contentType: null,
+    size: 0,
+    truncated: false,
+    failure: null,
+  };
+  const fetched: FetchedRobots = { report, bytes: new Uint8Array(), headers: {}, zone: 'public' };
+  try {
+    const response = await http.request(url, options);
+    fetched.headers = response.headers;
+    fetched.zone = response.zone;
+    report.status = response.status;
+    report.redirects = response.redirects;
+    report.contentType = response.header('content-type') ?? null;
+    if (response.ok) {
+      const { bytes, truncated } = await response.read(maxBytes);
+      fetched.bytes = bytes;
+      report.size = bytes.length;
+      report.truncated = truncated;
+    } else {
+      response.cancel();
+    }
+    report.state = stateAfter(response.status);
+  } catch (error) {
+    if (!(error instanceof FetchError)) throw error;
+    report.state = STATE_AFTER_FAILURE[error.code] ?? 'unreachable';
+    report.failure = { code: error.code, message: error.message };
+    if (report.status === null) report.redirects = error.redirects;
+  }
+  return fetched;
+}

@@ -1,0 +1,73 @@
+import { FetchError } from './failure.ts';
+
+/** The longest delay that `setTimeout` can hold. */
+export const MAX_TIMER = 2 ** 31 - 1;
+
+/** Settles as the work does, or rejects as soon as the signal aborts. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    const listening = addAbortListener(signal, abort);
+    work.then(resolve, reject).finally(listening);
+  });
+}
+
+// One signal often covers a whole crawl, and an EventTarget warns past ten listeners.
+const listeners = new WeakMap<AbortSignal, Set<() => void>>();
+
+function addAbortListener(signal: AbortSignal, listener: () => void): () => void {
+  const all = listeners.get(signal) ?? new Set();
+  if (!listeners.has(signal)) {
+    listeners.set(signal, all);
+    signal.addEventListener('abort', () => {
+      for (const each of all) each();
+    });
+  }
+  all.add(listener);
+  return () => all.delete(listener);
+}
+
+/**
+ * The time that one fetch may spend waiting on the network. The clock stands still between waits,
+ * so a slow reader or a Crawl-delay is not held against the site.
+ */
+export class TimeLimit {
+  readonly #controller = new AbortController();
+  readonly #limit: number;
+  readonly #callerSignal: AbortSignal | undefined;
+  #spent = 0;
+
+  constructor(limit: number, callerSignal: AbortSignal | undefined) {
+    this.#limit = limit;
+    this.#callerSignal = callerSignal;
+  }
+
+  /** Aborts once the fetch has been given up. */
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  async wait<T>(work: Promise<T>): Promise<T> {
+    const start = performance.now();
+    let timer: NodeJS.Timeout | undefined;
+    const limited = new Promise<T>((resolve, reject) => {
+      const expire = (): void =>
+        reject(new FetchError('timeout', `no full answer came in ${this.#limit / 1000} s`));
+      const left = this.#limit - this.#spent;
+      if (left > 0) timer = setTimeout(expire, Math.min(left, MAX_TIMER));
+      else expire();
+      work.then(resolve, reject);
+    });
+    try {
+      return await unlessAborted(limited, this.#callerSignal);
+    } catch (error) {
+      this.#controller.abort(error);
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      this.#spent += performance.now() - start;
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { type AddressInfo, connect } from 'node:net';
+import { onTestFinished } from 'vitest';
+
+export type Handler = (request: IncomingMessage, response: ServerResponse) => void;
+export type Reply = { status?: number; headers?: Record<string, string | string[]>; body?: Body };
+type Body = string | Uint8Array;
+/** A body sent with 200, a bare status, a whole reply, or a handler. */
+export type Route = Body | number | Reply | Handler;
+
+export interface TestServer {
+  /** Such as `http://127.0.0.1:40123`. */
+  origin: string;
+  port: number;
+  /** By path with query, or `*` for any other; the rest get 404. Change it at any time. */
+  routes: Record<string, Route>;
+  requests: IncomingMessage[];
+  /** The paths requested so far. */
+  paths(): string[];
+  close(): Promise<void>;
+}
+
+function answer(route: Route, request: IncomingMessage, response: ServerResponse): void {
+  if (typeof route === 'function') route(request, response);
+  else if (typeof route === 'number') response.writeHead(route).end();
+  else if (typeof route === 'string' || route instanceof Uint8Array) response.end(route);
+  else response.writeHead(route.status ?? 200, route.headers).end(route.body);
+}
+
+/** A real HTTP server on loopback, which the caller closes. */
+export async function startServer(routes: Record<string, Route> = {}): Promise<TestServer> {
+  const requests: IncomingMessage[] = [];
+  const server = createServer((request, response) => {
+    requests.push(request);
+    answer(routes[request.url as string] ?? routes['*'] ?? 404, request, response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  return {
+    origin: `http://127.0.0.1:${port}`,
+    port,
+    routes,
+    requests,
+    paths: () => requests.map(({ url }) => url as string),
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
+
+/** A server that lasts until the running test ends. */
+export async function serve(routes: Record<string, Route> = {}): Promise<TestServer> {
+  const server = await startServer(routes);
+  onTestFinished(server.close);
+  return server;
+}
+
+export function redirect(location: string, status = 302): Reply {
+  return { status, headers: { location } };
+}
+
+export const reset: Handler = (request) => request.socket.resetAndDestroy();
+
+export const hang: Handler = () => {};
+
+/** A body that opens with `start` and repeats `filler` for as long as the client reads. */
+export function endless(start: string, filler: string): Handler {
+  return (_request, response) => {
+    const chunk = filler.repeat(Math.ceil(16_384 / filler.length));
+    const pump = (): void => {
+      while (!response.destroyed && response.write(chunk));
+    };
+    response.on('drain', pump).write(start);
+    pump();
+  };
+}
+
+/**
+ * Options for an HttpClient or a gate under which host names have the given addresses, and every
+ * connection lands on one loopback server. Nothing is looked up, and no packet leaves the machine.
+ */
+export function pretendNetwork(server: TestServer, hosts: Record<string, string | string[]>) {
+  const dialled: string[] = [];
+  return {
+    dialled,
+    proxy: false as const,
+    async resolve(hostname: string): Promise<string[]> {
+      const found = hosts[hostname] ?? hosts['*'];
+      if (!found) throw Object.assign(new Error(hostname), { code: 'ENOTFOUND' });
+      return [found].flat();
+    },
+    async connect(_target: unknown, addresses: string[]) {
+      dialled.push(...addresses);
+      const socket = connect(server.port, '127.0.0.1');
+      await once(socket, 'connect');
+      return socket;
+    },
+  };
+}
