@@ -56,7 +56,9 @@ export function encodeText(text: string): Uint8Array {
 export function cutToBytes(text: string, limit: number): string {
   if (text.length * 3 <= limit) return text;
   const head = text.slice(0, limit + 1);
-  if (!/[^\0-\x7f]/.test(head)) return head.slice(0, limit);
   const bytes = encodeText(head);
-  return bytes.length <= limit ? text : decodeBytes(bytes.subarray(0, limit));
+  if (bytes.length <= limit) return text;
+  return bytes.length === head.length
+    ? head.slice(0, limit)
+    : decodeBytes(bytes.subarray(0, limit));
 }

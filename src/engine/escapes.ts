@@ -24,7 +24,7 @@ function toRfcForm(match: string): string {
 
 /** A path as a crawler sends it: printable ASCII as typed, the rest escaped, hex in upper case. */
 export function escapePath(path: string): string {
-  return path.replace(/%[\da-f]{2}|[^!-~]+/gi, escapeOrUpperCase);
+  return path.replace(/%(?:[a-f][\da-fA-F]|[\dA-F][a-f])|[^!-~]+/g, escapeOrUpperCase);
 }
 
 /** The form in which a dialect compares an escaped path. */

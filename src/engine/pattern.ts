@@ -1,6 +1,8 @@
 import type { Dialect } from '../crawlers/agent.ts';
+import { bitsNeededFor } from './characters.ts';
 import { normalisePattern } from './escapes.ts';
 import type { RuleType } from './groups.ts';
+import { codeAt } from './strings.ts';
 
 /** One of the patterns that a rule stands for, ready to match normalised paths. */
 export interface Pattern {
@@ -19,6 +21,8 @@ export interface Pattern {
   readonly pieces: readonly string[];
   /** It ends in `$`. */
   readonly anchored: boolean;
+  /** The characters of its pieces, as bits of a path's summary. */
+  readonly needs: number;
 }
 
 /** Finds text in the URL being matched. A string does. */
@@ -26,7 +30,8 @@ export interface Finder {
   indexOf(piece: string, from: number): number;
 }
 
-const NO_PIECES: readonly string[] = [];
+const DOLLAR = 0x24;
+const NO_PIECES: string[] = [];
 
 /** Compiles text that is already normalised. */
 export function compilePattern(
@@ -36,21 +41,28 @@ export function compilePattern(
   offset = 0,
   length: number = text.length,
 ): Pattern {
-  const anchored = text.endsWith('$');
-  const body = anchored ? text.slice(0, -1) : text;
-  let star = body.indexOf('*');
-  const prefix = star < 0 ? body : body.slice(0, star);
-  let pieces = NO_PIECES;
-  if (star >= 0) {
-    const found: string[] = [];
-    for (let next = body.indexOf('*', star + 1); next >= 0; next = body.indexOf('*', star + 1)) {
-      if (next > star + 1) found.push(body.slice(star + 1, next));
-      star = next;
-    }
-    pieces = found.concat(body.slice(star + 1));
+  const anchored = text.length > 0 && codeAt(text, text.length - 1) === DOLLAR;
+  const end = anchored ? text.length - 1 : text.length;
+  let star = text.indexOf('*');
+  const prefix = text.slice(0, star < 0 ? end : star);
+  let pieces: string[] = NO_PIECES;
+  let needs = 0;
+  while (star >= 0) {
+    const next = text.indexOf('*', star + 1);
+    const piece = text.slice(star + 1, next < 0 ? end : next);
+    star = next;
+    if (piece.length === 0 && next >= 0) continue;
+    needs |= bitsNeededFor(piece);
+    // A literal has no spare room, and most patterns have one piece.
+    if (pieces === NO_PIECES) pieces = [piece];
+    else pieces.push(piece);
   }
-  return { type, written, offset, text, length, prefix, pieces, anchored };
+  if (pieces.length > 1) pieces = pieces.slice();
+  return { type, written, offset, text, length, prefix, pieces, anchored, needs };
 }
+
+/** Text without which a rule has just one pattern. It starts with a rare letter, to be found fast. */
+export const SIGN_OF_EXTRA_PATTERNS: Record<Dialect, string> = { google: 'x.htm', rfc9309: '?' };
 
 /** The patterns of one rule, its own first. An empty rule has none. */
 export function compileRule(
@@ -80,7 +92,7 @@ export function compileRule(
 
 function standsAt(url: string, at: number, literal: string, known: number): boolean {
   for (let index = literal.length - 1; index >= known; index--) {
-    if (url.charCodeAt(at + index) !== literal.charCodeAt(index)) return false;
+    if (codeAt(url, at + index) !== codeAt(literal, index)) return false;
   }
   return true;
 }

@@ -1,4 +1,5 @@
 import { type Agent, agentNamed, type Dialect } from '../crawlers/agent.ts';
+import { isPlain } from './characters.ts';
 import { normalisePath } from './escapes.ts';
 import {
   type Decision,
@@ -16,7 +17,7 @@ import { RuleIndex } from './rule-index.ts';
 import { Search } from './search.ts';
 import { selectRules } from './select-rules.ts';
 import type { Source } from './source.ts';
-import { plainPathStart, requestPath } from './url.ts';
+import { pathStart, requestPath } from './url.ts';
 
 const ROBOTS_TXT = '/robots.txt';
 
@@ -105,19 +106,18 @@ export class Policy {
 
   #search(url: string | URL, matches?: Pattern[]): Search {
     const { origin } = this.#robots;
-    const start = typeof url === 'string' ? plainPathStart(url, origin, this.dialect) : -1;
-    const text =
-      start < 0 ? normalisePath(requestPath(url, origin), this.dialect) : (url as string);
-    const search = new Search(text, Math.max(start, 0), matches);
+    const start = typeof url === 'string' ? pathStart(url, origin) : -1;
+    let search = start < 0 ? undefined : new Search(url as string, start, matches);
+    if (!search || !isPlain(search.url, search.summary, this.dialect)) {
+      search = new Search(normalisePath(requestPath(url, origin), this.dialect), 0, matches);
+    }
     if (!this.#isExempt(search)) this.#index.offerTo(search);
     return search;
   }
 
-  #isExempt({ url, start }: Search): boolean {
+  #isExempt({ url, start, end }: Search): boolean {
     return (
-      url.length - start === ROBOTS_TXT.length &&
-      this.dialect === 'rfc9309' &&
-      url.endsWith(ROBOTS_TXT)
+      end - start === ROBOTS_TXT.length && this.dialect === 'rfc9309' && url.endsWith(ROBOTS_TXT)
     );
   }
 

@@ -1,4 +1,5 @@
 import type { Finder } from './pattern.ts';
+import { codeAt } from './strings.ts';
 
 /**
  * Finds text in an ASCII string 32 positions at a time, from one bit set for each character.
@@ -14,7 +15,7 @@ export class PositionIndex implements Finder {
     this.#words = (text.length >> 5) + 2;
     this.#bits = new Int32Array(128 * this.#words);
     for (let at = 0; at < text.length; at++) {
-      const word = text.charCodeAt(at) * this.#words + (at >> 5);
+      const word = codeAt(text, at) * this.#words + (at >> 5);
       this.#bits[word] = (this.#bits[word] as number) | (1 << at);
     }
   }
@@ -29,7 +30,7 @@ export class PositionIndex implements Finder {
       let index = culprit;
       for (let left = piece.length; left > 0; left--) {
         const at = base + index;
-        const word = piece.charCodeAt(index) * words + (at >> 5);
+        const word = codeAt(piece, index) * words + (at >> 5);
         alive &= ((bits[word] as number) >>> at) | (((bits[word + 1] as number) << 1) << (31 - at));
         if (alive === 0) break;
         if (++index === piece.length) index = 0;

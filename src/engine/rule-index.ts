@@ -1,26 +1,37 @@
 import type { Dialect } from '../crawlers/agent.ts';
+import { bitOf } from './characters.ts';
+import type { RuleType } from './groups.ts';
 import { compileRule, type Pattern } from './pattern.ts';
 import { valueAt } from './scanner.ts';
 import type { Search } from './search.ts';
+import { codeAt } from './strings.ts';
 import { WildcardIndex } from './wildcard-index.ts';
 
-/**
- * A compiled pattern, or the offset in the file of one that is still unread. Only a Disallow that
- * starts with `/` and stands for one pattern may stay unread.
- */
+/** A compiled pattern, or a number from `unreadRule`. */
 export type Entry = Pattern | number;
 
+/** The entry for a rule whose pattern, at this offset, starts with `/` and is its only one. */
+export function unreadRule(type: RuleType, offset: number): number {
+  return (offset << 1) | (type === 'allow' ? 1 : 0);
+}
+
+const STAR = 0x2a;
 /** A list of this many entries or fewer is quicker to walk than to sort. */
 const SHORT_LIST = 8;
 /** Sorting a list costs about as much as this many walks over it. */
-const WALKS_BEFORE_SORTING = 3;
-const MANY_WILDCARDS = 8;
+const WALKS_BEFORE_SORTING = 2;
+/** Past this length, one walk more than was needed costs more than one sort too many. */
+const LONG_LIST = 64;
+const MANY_WILDCARDS = 48;
 /** Stands for the character after the end of a literal prefix. */
 const END = 0x80;
 
+/** The counting sort's table, all zero between sorts. */
+const places = new Int32Array(END);
+
 /** Whether a character of the file means just itself, in both dialects. */
 function isLiteral(code: number): boolean {
-  return code > 0x25 && code < 0x7f && code !== 0x2a;
+  return code > 0x25 && code < 0x7f && code !== STAR;
 }
 
 /** Entries whose prefixes agree on their first `depth` characters. */
@@ -28,7 +39,7 @@ class Branch {
   /** Once sorted, in order of the character at `depth`. */
   entries: Entry[];
   depth: number;
-  walks = 0;
+  walksLeft: number;
   /** What all entries share between the parent's fork and this one. */
   stem = '';
   /** For each character at `depth`: the index in `entries` at which its run ends, `<< 7 | code`. */
@@ -38,7 +49,8 @@ class Branch {
   /** The patterns whose prefix ends at `depth`. */
   ending: Pattern[] | WildcardIndex | undefined = undefined;
 
-  constructor(entries: Entry[], depth: number) {
+  constructor(entries: Entry[], depth: number, walksLeft: number) {
+    this.walksLeft = walksLeft;
     this.entries = entries;
     this.depth = depth;
   }
@@ -54,23 +66,25 @@ class Branch {
  */
 export class RuleIndex {
   private readonly text: string;
+  private readonly size: number;
   private readonly dialect: Dialect;
   private readonly root: Branch;
 
   constructor(text: string, dialect: Dialect, entries: Entry[]) {
     this.text = text;
+    this.size = text.length;
     this.dialect = dialect;
     // Every path starts with a slash.
-    this.root = new Branch(entries, 1);
+    this.root = new Branch(entries, 1, entries.length > LONG_LIST ? 1 : WALKS_BEFORE_SORTING);
   }
 
   /** Offers a search every pattern that could match its path. */
   offerTo(search: Search): void {
-    const { url, start } = search;
+    const { url, start, end } = search;
     for (let branch = this.root; ; ) {
       if (branch.forks === undefined) {
         const { entries } = branch;
-        if (entries.length <= SHORT_LIST || branch.walks++ < WALKS_BEFORE_SORTING) {
+        if (entries.length <= SHORT_LIST || branch.walksLeft-- > 0) {
           this.walk(entries, 0, entries.length, branch.depth, search);
           return;
         }
@@ -78,12 +92,14 @@ export class RuleIndex {
       }
       const { depth, stem, ending } = branch;
       if (stem.length > 0 && !url.startsWith(stem, start + depth - stem.length)) return;
-      if (ending instanceof WildcardIndex) ending.offerTo(search, depth);
-      else if (ending) for (const pattern of ending) search.offer(pattern, depth);
-      if (start + depth >= url.length) return;
+      if (ending !== undefined) {
+        if (Array.isArray(ending)) search.offerAll(ending, depth);
+        else ending.offerTo(search, depth);
+      }
+      if (start + depth >= end) return;
 
       const forks = branch.forks as number[];
-      const code = url.charCodeAt(start + depth);
+      const code = codeAt(url, start + depth);
       let fork = 0;
       while (fork < forks.length && ((forks[fork] as number) & 0x7f) !== code) fork++;
       if (fork === forks.length) return;
@@ -95,64 +111,82 @@ export class RuleIndex {
       }
 
       branch.children ??= new Array(forks.length).fill(undefined);
-      branch = branch.children[fork] ??= new Branch(branch.entries.slice(from, to), depth + 1);
+      branch = branch.children[fork] ??= new Branch(
+        branch.entries.slice(from, to),
+        depth + 1,
+        to - from > LONG_LIST ? 0 : WALKS_BEFORE_SORTING,
+      );
     }
   }
 
   private walk(entries: Entry[], from: number, to: number, depth: number, search: Search): void {
-    const { text } = this;
-    const { url, start } = search;
+    const { text, size } = this;
+    const { url, start, end } = search;
     for (let index = from; index < to; index++) {
       const entry = entries[index] as Entry;
       if (typeof entry !== 'number') {
         search.offer(entry, depth);
         continue;
       }
+      const offset = entry >> 1;
       for (let at = depth; ; at++) {
-        const code = entry + at < text.length ? text.charCodeAt(entry + at) : 0;
+        const code = offset + at < size ? codeAt(text, offset + at) : 0;
         if (!isLiteral(code)) {
-          search.offer(this.compile(entries, index), at);
+          if (code !== STAR || this.mayFollow(offset + at + 1, search.summary))
+            search.offer(this.compile(entries, index), at);
           break;
         }
-        if (start + at >= url.length || code !== url.charCodeAt(start + at)) break;
+        if (start + at >= end || code !== codeAt(url, start + at)) break;
       }
     }
+  }
+
+  /** False where the literal text at an offset has a character that the path lacks. */
+  private mayFollow(offset: number, summary: number): boolean {
+    const { text, size } = this;
+    for (let at = offset; at < size; at++) {
+      const code = codeAt(text, at);
+      if (!isLiteral(code)) break;
+      if (bitOf(code) & ~summary) return false;
+    }
+    return true;
   }
 
   private compile(entries: Entry[], index: number): Pattern {
     const entry = entries[index] as Entry;
     if (typeof entry !== 'number') return entry;
-    const pattern = compileRule(
-      'disallow',
-      valueAt(this.text, entry),
+    const offset = entry >> 1;
+    const [pattern] = compileRule(
+      entry & 1 ? 'allow' : 'disallow',
+      valueAt(this.text, offset),
       this.dialect,
-      entry,
-    )[0] as Pattern;
-    entries[index] = pattern;
-    return pattern;
+      offset,
+    );
+    entries[index] = pattern as Pattern;
+    return pattern as Pattern;
   }
 
   /** The character at a depth of an entry's literal prefix, or END. */
-  private codeAt(entries: Entry[], index: number, depth: number): number {
+  private prefixCode(entries: Entry[], index: number, depth: number): number {
     const entry = entries[index] as Entry;
-    if (typeof entry === 'number' && entry + depth < this.text.length) {
-      const code = this.text.charCodeAt(entry + depth);
+    if (typeof entry === 'number' && (entry >> 1) + depth < this.size) {
+      const code = codeAt(this.text, (entry >> 1) + depth);
       if (isLiteral(code)) return code;
     }
     const { prefix } = this.compile(entries, index);
-    return depth < prefix.length ? prefix.charCodeAt(depth) : END;
+    return depth < prefix.length ? codeAt(prefix, depth) : END;
   }
 
   /** Moves a branch past what all its entries share. */
   private growStem(branch: Branch): void {
     const { entries } = branch;
     for (
-      let code = this.codeAt(entries, 0, branch.depth);
+      let code = this.prefixCode(entries, 0, branch.depth);
       code !== END;
-      code = this.codeAt(entries, 0, branch.depth)
+      code = this.prefixCode(entries, 0, branch.depth)
     ) {
       for (let index = entries.length - 1; index > 0; index--) {
-        if (this.codeAt(entries, index, branch.depth) !== code) return;
+        if (this.prefixCode(entries, index, branch.depth) !== code) return;
       }
       branch.stem += String.fromCharCode(code);
       branch.depth++;
@@ -163,25 +197,34 @@ export class RuleIndex {
   private sort(branch: Branch): void {
     this.growStem(branch);
     const { entries, depth } = branch;
-    const places: number[] = new Array(END + 1).fill(0);
+    const codes: number[] = new Array(entries.length);
+    let least = END;
+    let most = 0;
     for (let index = 0; index < entries.length; index++) {
-      (places[this.codeAt(entries, index, depth)] as number)++;
+      const code = this.prefixCode(entries, index, depth);
+      codes[index] = code;
+      if (code === END) continue;
+      (places[code] as number)++;
+      if (code < least) least = code;
+      if (code > most) most = code;
     }
     const forks: number[] = [];
     let total = 0;
-    for (let code = 0; code < END; code++) {
+    for (let code = least; code <= most; code++) {
       const count = places[code] as number;
+      if (count === 0) continue;
       places[code] = total;
       total += count;
-      if (count > 0) forks.push((total << 7) | code);
+      forks.push((total << 7) | code);
     }
     const sorted = entries.slice(0, total);
     const ending: Pattern[] = [];
     for (let index = 0; index < entries.length; index++) {
-      const code = this.codeAt(entries, index, depth);
+      const code = codes[index] as number;
       if (code === END) ending.push(entries[index] as Pattern);
       else sorted[(places[code] as number)++] = entries[index] as Entry;
     }
+    places.fill(0);
     branch.entries = sorted;
     // Copies, because an array that grew by pushing keeps its spare room.
     branch.forks = forks.slice();

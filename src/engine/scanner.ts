@@ -1,7 +1,6 @@
 import { cutToBytes } from './bytes.ts';
-
-/** Google's parser keeps this many bytes of a line, and uses the stump. */
-export const LINE_LIMIT = 16_663;
+import { LINE_LIMIT, SIZE_LIMIT } from './limits.ts';
+import { codeAt, sliceOf } from './strings.ts';
 
 /** What a line means for grouping and matching. Everything else, junk included, is `other`. */
 export type CoreKind = 'user-agent' | 'allow' | 'disallow' | 'other';
@@ -18,56 +17,87 @@ const LF = 0x0a;
 const CR = 0x0d;
 const HASH = 0x23;
 const COLON = 0x3a;
-const LOWER_CASE = 0x20;
+/** A line of this many characters is within the limit, whatever they are. */
+const SHORT_LINE = Math.floor(LINE_LIMIT / 3);
 
-// Keys match by prefix, and in the misspellings that Google accepts.
-const AGENT_KEY = /user[- ]?agent/gi;
+/** Keys match by prefix, and in the misspellings that Google accepts. */
 const CORE_KEY = /^(?:user[- ]?agent|allow|diss?all?ow|disallaw|diasllow)/i;
+
+// Reading a string takes a call for each character, while bytes can be read four at a time. So the
+// text is copied here first, one byte for each character, which more than pays for itself.
+const codes = new Uint8Array(SIZE_LIMIT + 16);
+const words = new DataView(codes.buffer);
+const encoder = new TextEncoder();
+
+function load(text: string, size: number): void {
+  // The test is instant on a string that V8 stores narrow, and spares a slow encoding of the rest.
+  const encoded = /[^\0-\xff]/.test(text) ? undefined : encoder.encodeInto(text, codes);
+  if (encoded?.read !== size || encoded.written !== size) {
+    for (let at = 0; at < size; at++) codes[at] = Math.min(codeAt(text, at), 0x80);
+  }
+  codes[size] = LF;
+}
+
+/** Four ASCII characters as `lowerWordAt` reads them. */
+export function wordOf(text: string): number {
+  return new DataView(encoder.encode(text).buffer).getInt32(0, true);
+}
+
+/** Setting this bit in each byte of a word turns its letters into lower case. */
+export const LOWER_CASE = 0x20202020;
+const [DISA, LLOW, ALLO, USER, AGEN] = ['disa', 'llow', 'allo', 'user', 'agen'].map(wordOf);
+
+function lowerWordAt(at: number): number {
+  return words.getInt32(at, true) | LOWER_CASE;
+}
+
+/** The offset of the next CR or LF. */
+function lineEnd(from: number): number {
+  for (let at = from; ; ) {
+    const word = words.getInt32(at, true);
+    // The lowest bit that is set lies in the first byte below 0x0E.
+    const controls = (word - 0x0e0e0e0e) & ~word & 0x80808080;
+    if (controls === 0) {
+      at += 4;
+      continue;
+    }
+    at += (31 - Math.clz32(controls & -controls)) >> 3;
+    if (codes[at] === LF || codes[at] === CR) return at;
+    at++;
+  }
+}
 
 function isBlank(code: number): boolean {
   return code === 0x20 || code === 0x09 || code === 0x0b || code === 0x0c;
 }
 
-function skipBlanks(text: string, from: number, end: number): number {
+function skipBlanks(from: number): number {
   let at = from;
-  while (at < end && isBlank(text.charCodeAt(at))) at++;
+  while (isBlank(codes[at] as number)) at++;
   return at;
 }
 
 /** The text from an offset to the line's end, a comment or a NUL, less its trailing blanks. */
 export function valueAt(text: string, start: number): string {
   let end = start;
-  for (let at = start; at < text.length; at++) {
-    const code = text.charCodeAt(at);
+  for (let at = start, size = text.length; at < size; at++) {
+    const code = codeAt(text, at);
     if (code > HASH) end = at + 1;
     else if (code === LF || code === CR || code === HASH || code === 0) break;
     else if (!isBlank(code)) end = at + 1;
   }
-  return text.slice(start, end);
-}
-
-/** Whether a lower-case key and its colon stand at an offset, in any letter case. */
-function hasKey(text: string, at: number, key: string): boolean {
-  if (text.charCodeAt(at + key.length) !== COLON) return false;
-  for (let index = 1; index < key.length; index++) {
-    const code = text.charCodeAt(at + index);
-    const wanted = key.charCodeAt(index);
-    if (code !== wanted && (code < 0x41 || (code | LOWER_CASE) !== wanted)) return false;
-  }
-  return true;
+  return sliceOf(text, start, end);
 }
 
 /** Where the first line starts: after a byte order mark, or the first bytes of one. */
 function firstOffset(text: string): number {
-  const first = text.length ? text.charCodeAt(0) : 0;
-  if (first === 0xfeff) return 1;
-  if (first !== 0xdcef) return 0;
-  return text.charCodeAt(1) === 0xdcbb ? 2 : 1;
+  return codes[0] === 0x80 ? (/^(?:\ufeff|\udcef\udcbb?)/.exec(text)?.[0].length ?? 0) : 0;
 }
 
 /**
  * A cursor over a file's lines, which reads them as Google's parser does. It allocates nothing
  * for a line that is written in the usual way, `Key: value`, until the value is asked for.
+ * All scanners share one buffer: finish with one before making the next.
  */
 export class Scanner {
   readonly text: string;
@@ -77,45 +107,32 @@ export class Scanner {
   kind: CoreKind = 'other';
   /** Where the value starts, if `valueAt` may be trusted to read it later; else -1. */
   valueStart = -1;
+  private readonly size: number;
   private nextStart: number;
-  private nextLf = -1;
-  private nextCr = -1;
 
+  /** The text must be within the size limit. */
   constructor(text: string) {
     this.text = text;
+    this.size = text.length;
+    load(text, this.size);
     this.nextStart = firstOffset(text);
   }
 
   /** Moves to the next line; false at the end of the text. */
   next(): boolean {
     const start = this.nextStart;
-    if (start >= this.text.length) return false;
-    if (this.nextLf < start) this.nextLf = this.find('\n', start);
-    if (this.nextCr < start) this.nextCr = this.find('\r', start);
-    const end = Math.min(this.nextLf, this.nextCr);
+    if (start >= this.size) return false;
+    const end = lineEnd(start);
     this.start = start;
     this.end = end;
-    this.nextStart = this.nextLf === end + 1 ? end + 2 : end + 1;
-    this.kind = this.classify();
+    this.nextStart = codes[end] === CR && codes[end + 1] === LF ? end + 2 : end + 1;
+    this.kind = this.classify(skipBlanks(start));
     return true;
   }
 
-  /** Passes over the lines that cannot be User-agent lines; false if that leaves none. */
-  skipToAgentLine(): boolean {
-    const { text } = this;
-    AGENT_KEY.lastIndex = this.nextStart;
-    while (AGENT_KEY.test(text)) {
-      let start = AGENT_KEY.lastIndex - 'useragent'.length;
-      if ((text.charCodeAt(start) | LOWER_CASE) !== 0x75) start--;
-      while (start > this.nextStart && isBlank(text.charCodeAt(start - 1))) start--;
-      const before = start > this.nextStart ? text.charCodeAt(start - 1) : LF;
-      if (before === LF || before === CR) {
-        this.nextStart = start;
-        return true;
-      }
-    }
-    this.nextStart = text.length;
-    return false;
+  /** The character at an offset from `valueStart`; 0x80 stands for all that are not ASCII. */
+  valueCode(index: number): number {
+    return codes[this.valueStart + index] as number;
   }
 
   /** The value of the current line. */
@@ -127,46 +144,49 @@ export class Scanner {
 
   /** The current line's key and value, however it is written; undefined if it has none. */
   fields(): Fields | undefined {
-    const line = cutToBytes(this.text.slice(this.start, this.end), LINE_LIMIT);
-    const keyStart = skipBlanks(line, 0, line.length);
-    const content = valueAt(line, keyStart);
+    const line = cutToBytes(sliceOf(this.text, this.start, this.end), LINE_LIMIT);
+    const keyStart = skipBlanks(this.start);
+    const content = valueAt(line, keyStart - this.start);
     const colon = content.indexOf(':');
     // Without a colon, exactly two words are a key and a value.
     const separator =
       colon >= 0 ? colon : (/^[^ \t]+(?=[ \t]+[^ \t]+$)/.exec(content)?.[0].length ?? 0);
     if (separator === 0) return undefined;
-    const valueOffset = skipBlanks(content, separator + 1, content.length);
+    const valueStart = Math.min(skipBlanks(keyStart + separator + 1), keyStart + content.length);
     return {
       key: valueAt(content.slice(0, separator), 0),
-      value: content.slice(valueOffset),
-      valueStart: this.start + keyStart + valueOffset,
+      value: content.slice(valueStart - keyStart),
+      valueStart,
       hasColon: colon >= 0,
     };
   }
 
-  /** The offset of the next such character, or the length of the text. */
-  find(character: string, from: number): number {
-    const at = this.text.indexOf(character, from);
-    return at < 0 ? this.text.length : at;
-  }
-
-  private classify(): CoreKind {
-    const { text, end } = this;
+  private classify(at: number): CoreKind {
     this.valueStart = -1;
-    const at = skipBlanks(text, this.start, end);
-    if (at === end) return 'other';
-    const initial = text.charCodeAt(at) | LOWER_CASE;
-    let usual: CoreKind;
-    if (initial === 0x64) usual = 'disallow';
-    else if (initial === 0x75) usual = 'user-agent';
-    else if (initial === 0x61) usual = 'allow';
-    else return 'other';
-
-    const afterColon = at + usual.length + 1;
-    if (afterColon <= end && (end - this.start) * 3 <= LINE_LIMIT && hasKey(text, at, usual)) {
-      this.valueStart = skipBlanks(text, afterColon, end);
-      return usual;
+    const first = lowerWordAt(at);
+    let kind: CoreKind;
+    let colon = -1;
+    if ((first & 0xff) === 0x64) {
+      kind = 'disallow';
+      if (first === DISA && lowerWordAt(at + 4) === LLOW) colon = at + 8;
+    } else if (first === ALLO) {
+      kind = 'allow';
+      if ((lowerWordAt(at + 4) & 0xff) === 0x77) colon = at + 5;
+    } else if (first === USER) {
+      kind = 'user-agent';
+      if (
+        codes[at + 4] === 0x2d &&
+        lowerWordAt(at + 5) === AGEN &&
+        (lowerWordAt(at + 9) & 0xff) === 0x74
+      )
+        colon = at + 10;
+    } else {
+      return 'other';
     }
-    return CORE_KEY.test(this.fields()?.key ?? '') ? usual : 'other';
+    if (colon < 0 || codes[colon] !== COLON || this.end - this.start > SHORT_LINE) {
+      return CORE_KEY.test(this.fields()?.key ?? '') ? kind : 'other';
+    }
+    this.valueStart = skipBlanks(colon + 1);
+    return kind;
   }
 }

@@ -1,5 +1,7 @@
+import { summarise } from './characters.ts';
 import { type Finder, matchesPattern, outranks, type Pattern } from './pattern.ts';
 import { PositionIndex } from './position-index.ts';
+import { offsetOf } from './strings.ts';
 
 /** Characters searched for wildcards after which it is cheaper to index the URL. */
 const PLAIN_SEARCH_BUDGET = 100_000;
@@ -9,6 +11,9 @@ export class Search implements Finder {
   readonly url: string;
   /** Where the path starts in `url`. */
   readonly start: number;
+  readonly end: number;
+  /** Which characters the path has. */
+  readonly summary: number;
   /** Every match, where the caller wants more than the winner. */
   readonly matches: Pattern[] | undefined;
   winner: Pattern | undefined = undefined;
@@ -18,11 +23,22 @@ export class Search implements Finder {
   constructor(url: string, start: number, matches?: Pattern[]) {
     this.url = url;
     this.start = start;
+    this.end = url.length;
+    this.summary = summarise(url, start, this.end);
     this.matches = matches;
   }
 
   /** Tries a pattern whose first `known` characters are known to match. */
   offer(pattern: Pattern, known: number): void {
+    if ((pattern.needs & ~this.summary) === 0) this.match(pattern, known);
+  }
+
+  offerAll(patterns: readonly Pattern[], known: number): void {
+    for (let index = 0; index < patterns.length; index++)
+      this.offer(patterns[index] as Pattern, known);
+  }
+
+  private match(pattern: Pattern, known: number): void {
     const wouldWin = this.winner === undefined || outranks(pattern, this.winner);
     if (!wouldWin && this.matches === undefined) return;
     if (!matchesPattern(pattern, this.url, this.start, known, this)) return;
@@ -32,8 +48,8 @@ export class Search implements Finder {
 
   indexOf(piece: string, from: number): number {
     if (this.searched < PLAIN_SEARCH_BUDGET) {
-      this.searched += this.url.length - from;
-      return this.url.indexOf(piece, from);
+      this.searched += this.end - from;
+      return offsetOf(this.url, piece, from);
     }
     this.positions ??= new PositionIndex(this.url);
     return this.positions.indexOf(piece, from);

@@ -1,8 +1,9 @@
 import type { Dialect } from '../crawlers/agent.ts';
-import { lineNames, mayName } from './agent-names.ts';
-import { compileRule } from './pattern.ts';
-import type { Entry } from './rule-index.ts';
+import { lineNames } from './agent-names.ts';
+import { compileRule, SIGN_OF_EXTRA_PATTERNS } from './pattern.ts';
+import { type Entry, unreadRule } from './rule-index.ts';
 import { Scanner } from './scanner.ts';
+import { codeAt, offsetOf } from './strings.ts';
 
 export interface Selection {
   /** The first of the crawler's tokens that the file names; null if it names none. */
@@ -11,8 +12,17 @@ export interface Selection {
 }
 
 const SLASH = 0x2f;
-/** In others' groups, jumping ahead beats reading on only once a group has proved this long. */
-const RULES_BEFORE_JUMP = 3;
+
+/** Rules out most User-agent lines without reading them: a line starts with the token it names. */
+function mayName(scanner: Scanner, token: string): boolean {
+  if (scanner.valueStart < 0) return true;
+  for (let index = 0, length = token.length; index < length; index++) {
+    const code = scanner.valueCode(index);
+    if (code > 0x7f) return true;
+    if ((code | 0x20) !== (codeAt(token, index) | 0x20)) return false;
+  }
+  return true;
+}
 
 /** The place in `tokens` of the first that the current line names, if that is before `limit`. */
 function rankOfLine(
@@ -23,8 +33,7 @@ function rankOfLine(
 ): number {
   for (let rank = 0; rank < limit; rank++) {
     const token = tokens[rank] as string;
-    if (scanner.valueStart >= 0 && !mayName(scanner.text, scanner.valueStart, token)) continue;
-    if (lineNames(scanner.value(), token, dialect)) return rank;
+    if (mayName(scanner, token) && lineNames(scanner.value(), token, dialect)) return rank;
   }
   return limit;
 }
@@ -35,16 +44,15 @@ export function selectRules(text: string, tokens: readonly string[], dialect: Di
   let entries: Entry[] = [];
   let best = tokens.length;
   let obeying = false;
-  let rulesInGroup = 0;
-  let nextQuery = dialect === 'google' ? text.length : -1;
+  let afterRule = false;
+  let nextSign = 0;
 
-  scanner.skipToAgentLine();
   while (scanner.next()) {
     const { kind, valueStart } = scanner;
     if (kind === 'other') continue;
     if (kind === 'user-agent') {
-      if (rulesInGroup > 0) obeying = false;
-      rulesInGroup = 0;
+      if (afterRule) obeying = false;
+      afterRule = false;
       const limit = Math.min(best + 1, tokens.length);
       const rank = rankOfLine(scanner, tokens, limit, dialect);
       if (rank === limit) continue;
@@ -53,25 +61,22 @@ export function selectRules(text: string, tokens: readonly string[], dialect: Di
       obeying = true;
       continue;
     }
-    rulesInGroup++;
-    if (!obeying) {
-      if (rulesInGroup >= RULES_BEFORE_JUMP) scanner.skipToAgentLine();
-      continue;
+    afterRule = true;
+    if (!obeying) continue;
+
+    let mayStayUnread = valueStart >= 0 && scanner.valueCode(0) === SLASH;
+    if (mayStayUnread && (kind === 'allow' || dialect !== 'google')) {
+      if (nextSign >= 0 && nextSign < valueStart)
+        nextSign = offsetOf(text, SIGN_OF_EXTRA_PATTERNS[dialect], valueStart);
+      mayStayUnread = nextSign < 0 || nextSign >= scanner.end;
     }
-    // An Allow in Google's dialect, or a query in the RFC's, can stand for several patterns.
-    if (nextQuery < scanner.start) nextQuery = scanner.find('?', scanner.start);
-    if (
-      kind === 'disallow' &&
-      nextQuery >= scanner.end &&
-      valueStart >= 0 &&
-      valueStart < scanner.end &&
-      text.charCodeAt(valueStart) === SLASH
-    ) {
-      entries.push(valueStart);
+    if (mayStayUnread) {
+      entries.push(unreadRule(kind, valueStart));
       continue;
     }
     for (const pattern of compileRule(kind, scanner.value(), dialect, scanner.start)) {
-      if (pattern.text.startsWith('/') || pattern.text.startsWith('*')) entries.push(pattern);
+      if (pattern.prefix === '' ? pattern.pieces.length > 0 : codeAt(pattern.prefix, 0) === SLASH)
+        entries.push(pattern);
     }
   }
   return { token: tokens[best] ?? null, entries };

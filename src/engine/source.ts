@@ -1,8 +1,10 @@
 import { cutToBytes, decodeBytes, encodeText } from './bytes.ts';
+import { bytesMayHaveGroup, textMayHaveGroup } from './groupless.ts';
+import { SIZE_LIMIT } from './limits.ts';
 import { Scanner } from './scanner.ts';
 
-/** Only the whole lines within this many bytes count. */
-export const SIZE_LIMIT = 512_000;
+/** Below this size, scanning a file is cheaper than first asking whether it has a group. */
+const PAGE_SIZED = 4096;
 
 /** Why crawlers find fewer rules in a file than its author meant. */
 export type FileProblem =
@@ -12,21 +14,33 @@ const UTF_16 = /^(?:\udcff\udcfe|\udcfe\udcff|\ufffd\ufffd[\s\S]?\0|\0?[^\0]\0[^
 const HTML =
   /^\s*<(?:!doctype|html|head|body|script|meta|title|\?xml|!--|div|h1|pre|br|p\b|link|style)/i;
 
+function withoutLastLine(text: string): string {
+  const afterLf = text.lastIndexOf('\n') + 1;
+  return text.slice(0, afterLf + text.slice(afterLf).lastIndexOf('\r') + 1);
+}
+
 /** A file's content, and the part of it that crawlers read. */
 export class Source {
-  readonly text: string;
+  /** Bytes only while they have no group, and no report has asked for their text. */
+  #content: string | Uint8Array;
   #size: number | undefined;
   #counted: string | undefined;
   #lineStarts: number[] | undefined;
 
   constructor(content: string | Uint8Array) {
     if (typeof content === 'string') {
-      this.text = content;
-    } else {
-      this.text = decodeBytes(content);
-      this.#size = content.length;
-      if (content.length <= SIZE_LIMIT) this.#counted = this.text;
+      this.#content = content;
+      return;
     }
+    this.#size = content.length;
+    // A copy, since the caller may reuse the buffer.
+    const isGroupless = content.length > PAGE_SIZED && !bytesMayHaveGroup(content);
+    this.#content = isGroupless ? new Uint8Array(content) : decodeBytes(content);
+  }
+
+  get text(): string {
+    if (typeof this.#content !== 'string') this.#content = decodeBytes(this.#content);
+    return this.#content;
   }
 
   get size(): number {
@@ -37,18 +51,18 @@ export class Source {
   /** The text within the size limit. */
   get counted(): string {
     if (this.#counted === undefined) {
-      const head = cutToBytes(this.text, SIZE_LIMIT);
-      const wholeLines = (): number => Math.max(head.lastIndexOf('\n'), head.lastIndexOf('\r')) + 1;
-      this.#counted = head === this.text ? head : head.slice(0, wholeLines());
+      const fits = this.#size !== undefined && this.#size <= SIZE_LIMIT;
+      const head = fits ? this.text : cutToBytes(this.text, SIZE_LIMIT);
+      this.#counted = head === this.text ? head : withoutLastLine(head);
     }
     return this.#counted;
   }
 
-  /** The text to take rules from. A web page has no group, which spares measuring its size. */
+  /** The text to take rules from: none, where the file plainly has no group. */
   get ruleText(): string {
-    const mayBeCut = this.#counted === undefined && this.text.length * 3 > SIZE_LIMIT;
-    if (mayBeCut && !new Scanner(this.text.slice(0, SIZE_LIMIT)).skipToAgentLine()) return '';
-    return this.counted;
+    const content = this.#content;
+    if (typeof content !== 'string') return '';
+    return content.length > PAGE_SIZED && !textMayHaveGroup(content) ? '' : this.counted;
   }
 
   /** The number, from 1, of the line that holds an offset of the counted text. */

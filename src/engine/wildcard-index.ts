@@ -1,5 +1,6 @@
 import type { Pattern } from './pattern.ts';
 import type { Search } from './search.ts';
+import { codeAt } from './strings.ts';
 
 interface Bucket {
   patterns: Pattern[];
@@ -29,38 +30,39 @@ export class WildcardIndex {
     this.#buckets = new Array(1 << bits).fill(undefined);
 
     // Text that many patterns share is likely to be common in URLs too.
-    const popularity: number[] = new Array(1 << bits).fill(0);
-    const slotsOfEach = patterns.map((pattern) => this.#slotsOf(pattern));
-    for (const slots of slotsOfEach) for (const slot of slots) (popularity[slot] as number)++;
+    const popularity = new Int32Array(1 << bits);
+    const slots: number[] = [];
+    const ends = patterns.map((pattern) => this.#addSlots(pattern, slots));
+    for (let at = 0; at < slots.length; at++) (popularity[slots[at] as number] as number)++;
 
-    slotsOfEach.forEach((slots, index) => {
-      const pattern = patterns[index] as Pattern;
-      if (slots.length === 0) {
-        this.#unfiled.push(pattern);
-        return;
+    let at = 0;
+    patterns.forEach((pattern, index) => {
+      let rarest = -1;
+      for (let least = slots.length; at < (ends[index] as number); at++) {
+        const count = popularity[slots[at] as number] as number;
+        if (count > least) continue;
+        least = count;
+        rarest = slots[at] as number;
       }
-      const rarest = slots.reduce((a, b) =>
-        (popularity[b] as number) <= (popularity[a] as number) ? b : a,
-      );
-      const bucket = this.#buckets[rarest];
-      if (bucket) bucket.patterns.push(pattern);
+      if (rarest < 0) this.#unfiled.push(pattern);
+      else if (this.#buckets[rarest]) this.#buckets[rarest]?.patterns.push(pattern);
       else this.#buckets[rarest] = { patterns: [pattern], lastSearch: 0 };
     });
   }
 
   /** Offers the patterns that could match a path whose first `depth` characters match them all. */
   offerTo(search: Search, depth: number): void {
-    for (const pattern of this.#unfiled) search.offer(pattern, depth);
-    const { url } = search;
+    search.offerAll(this.#unfiled, depth);
+    const { url, end } = search;
     const serial = ++this.#searches;
     let hash = 0;
     // From the prefix's last character, because a pattern that starts with `*` has no prefix.
-    for (let at = search.start + depth - 1; at < url.length; at++) {
-      hash = roll(hash, url.charCodeAt(at));
+    for (let at = search.start + depth - 1; at < end; at++) {
+      hash = roll(hash, codeAt(url, at));
       const bucket = this.#buckets[this.#slot(hash)];
       if (bucket === undefined || bucket.lastSearch === serial) continue;
       bucket.lastSearch = serial;
-      for (const pattern of bucket.patterns) search.offer(pattern, depth);
+      search.offerAll(bucket.patterns, depth);
     }
   }
 
@@ -68,15 +70,15 @@ export class WildcardIndex {
     return Math.imul(hash, 0x9e3779b1) >>> this.#shift;
   }
 
-  #slotsOf(pattern: Pattern): number[] {
-    const slots: number[] = [];
+  /** Appends the slot of each of a pattern's trigrams, and gives the list's new length. */
+  #addSlots(pattern: Pattern, slots: number[]): number {
     for (const piece of pattern.pieces) {
       let hash = 0;
-      for (let at = 0; at < piece.length; at++) {
-        hash = roll(hash, piece.charCodeAt(at));
+      for (let at = 0, end = piece.length; at < end; at++) {
+        hash = roll(hash, codeAt(piece, at));
         if (at >= 2) slots.push(this.#slot(hash));
       }
     }
-    return slots;
+    return slots.length;
   }
 }

@@ -1,4 +1,4 @@
-import { SIZE_LIMIT } from '../engine/source.ts';
+import { SIZE_LIMIT } from '../engine/limits.ts';
 import type { Zone } from './http/addresses.ts';
 import type { HttpClient, RequestOptions } from './http/client.ts';
 import { type FailureCode, FetchError, type Redirect } from './http/failure.ts';
