@@ -1,35 +1,9 @@
 import { SIZE_LIMIT } from '../engine/limits.ts';
 import type { Zone } from './http/addresses.ts';
 import type { HttpClient, RequestOptions } from './http/client.ts';
-import { type FailureCode, FetchError, type Redirect } from './http/failure.ts';
+import { FetchError } from './http/failure.ts';
 import type { ResponseHeaders } from './http/transport.ts';
-
-export type FileState =
-  /** 2xx: its rules apply. */
-  | 'found'
-  /** 4xx other than 429, or endless redirects: there are no rules. */
-  | 'missing'
-  /** 429, 5xx or no complete answer: nothing is known. */
-  | 'unreachable'
-  /** The address is private, and was not fetched. */
-  | 'refused';
-
-/** How the fetch of one robots.txt went. */
-export interface FetchReport {
-  /** The address asked for. The result governs its origin, wherever the redirects led. */
-  url: string;
-  state: FileState;
-  /** Of the last answer; null if none came. */
-  status: number | null;
-  redirects: Redirect[];
-  contentType: string | null;
-  /** The bytes read, decompressed. */
-  size: number;
-  /** The file goes on past `size`. */
-  truncated: boolean;
-  /** Why there was no complete answer. */
-  failure: { code: FailureCode; message: string } | null;
-}
+import type { FailureCode, FetchReport, FileState } from './report.ts';
 
 export interface FetchedRobots {
   report: FetchReport;

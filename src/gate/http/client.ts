@@ -1,5 +1,6 @@
+import type { Redirect } from '../report.ts';
 import { type Resolver, systemResolver, type Zone } from './addresses.ts';
-import { asFetchError, FetchError, type Redirect } from './failure.ts';
+import { asFetchError, FetchError } from './failure.ts';
 import { type Fetch, fetchTransport } from './fetch-transport.ts';
 import { discard, HttpResponse } from './response.ts';
 import type { Connector } from './socket-transport.ts';
@@ -72,6 +73,10 @@ export class HttpClient {
   #transport: Promise<Transport> | undefined;
 
   constructor(options: HttpOptions) {
+    if (!/^[ -~]+$/.test(options.userAgent)) {
+      const shown = JSON.stringify(options.userAgent);
+      throw new TypeError(`A User-Agent header must be printable ASCII, and ${shown} is not.`);
+    }
     this.#options = options;
   }
 

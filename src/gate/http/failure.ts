@@ -1,27 +1,4 @@
-export type FailureCode =
-  /** Not an http or https URL. */
-  | 'bad-url'
-  /** The URL itself is private, and private addresses are not allowed. */
-  | 'private-address'
-  /** A public site pointed to a private address. */
-  | 'public-to-private'
-  | 'dns'
-  | 'tls'
-  | 'connection'
-  | 'timeout'
-  /** The body broke off, or could not be decompressed. */
-  | 'broken-body'
-  | 'too-large'
-  /** A redirect with no target that can be fetched. */
-  | 'bad-redirect'
-  /** More redirects than are followed, or a loop. */
-  | 'too-many-redirects';
-
-export interface Redirect {
-  from: string;
-  status: number;
-  to: string;
-}
+import type { FailureCode, Redirect } from '../report.ts';
 
 /** A request got no complete answer. An HTTP error status is an answer. */
 export class FetchError extends Error {

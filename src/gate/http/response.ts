@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
+import type { Redirect } from '../report.ts';
 import type { Zone } from './addresses.ts';
-import { FetchError, type Redirect } from './failure.ts';
+import { FetchError } from './failure.ts';
 import type { TimeLimit } from './time-limit.ts';
 import type { HopResponse, ResponseHeaders } from './transport.ts';
 

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import type { HttpClient, HttpOptions } from '../gate/http/client.ts';
+import { wholeNumber } from './options.ts';
+
+const OWN_USER_AGENT = `robotwise/${manifest.version}`;
+
+export interface NetworkOptions {
+  userAgent?: string | undefined;
+  /** In seconds. */
+  timeout?: number | undefined;
+}
+
+export function addNetworkOptions(command: Command): Command {
+  return command
+    .option('--user-agent <header>', `the User-Agent header to send (default: ${OWN_USER_AGENT})`)
+    .option('--timeout <seconds>', 'the time that one fetch may take', wholeNumber(1, 86_400));
+}
+
+/** The command fetches what its user names, localhost included. Also fits `createGate`. */
+export function httpOptions({ userAgent, timeout }: NetworkOptions): HttpOptions {
+  return {
+    userAgent: userAgent ?? OWN_USER_AGENT,
+    timeout: timeout && timeout * 1000,
+    allowPrivate: true,
+  };
+}
+
+export async function openHttp(options: NetworkOptions = {}): Promise<HttpClient> {
+  const { HttpClient } = await import('../gate/http/client.ts');
+  return new HttpClient(httpOptions(options));
+}

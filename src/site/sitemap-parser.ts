@@ -1,0 +1,137 @@
+import { DecodeStream } from 'encoding-sniffer';
+import { Parser } from 'htmlparser2';
+import { URL_LIMIT } from '../engine/url.ts';
+import { unpacked } from './unpack.ts';
+
+/** Twice what the sitemap protocol allows in one file, measured uncompressed. */
+export const SITEMAP_BYTE_LIMIT = 100 * 1024 * 1024;
+const DEEPEST_NESTING = 64;
+
+export type SitemapFormat = 'urlset' | 'index' | 'feed' | 'text';
+
+/** The next entries of a file, as written: sitemaps in an index, pages in the other formats. */
+export interface SitemapEntries {
+  format: SitemapFormat;
+  entries: string[];
+}
+
+export class SitemapError extends Error {
+  override readonly name = 'SitemapError';
+  readonly code: 'not-a-sitemap' | 'broken-body' | 'too-large';
+
+  constructor(code: SitemapError['code'], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+interface Reader {
+  format: SitemapFormat | undefined;
+  write(text: string): void;
+  end(): void;
+}
+
+/** By root element: the elements that lead from it to an entry. An `image:loc` lies deeper. */
+const LAYOUTS = new Map<string, { format: SitemapFormat; path: string[] }>([
+  ['urlset', { format: 'urlset', path: ['urlset', 'url', 'loc'] }],
+  ['sitemapindex', { format: 'index', path: ['sitemapindex', 'sitemap', 'loc'] }],
+  ['rss', { format: 'feed', path: ['rss', 'channel', 'item', 'link'] }],
+  ['feed', { format: 'feed', path: ['feed', 'entry', 'link'] }],
+]);
+
+function notASitemap(what: string): SitemapError {
+  return new SitemapError('not-a-sitemap', `it is ${what}, not a sitemap`);
+}
+
+function xmlReader(add: (entry: string) => void): Reader {
+  let path: string[] | undefined;
+  let depth = 0;
+  /** How many of the open elements lie on the path. */
+  let matched = 0;
+  let text = '';
+  const parser = new Parser(
+    {
+      onopentag(tag, { href, rel = 'alternate' }) {
+        const name = tag.slice(tag.indexOf(':') + 1).toLowerCase();
+        if (depth === 0) {
+          const layout = LAYOUTS.get(name);
+          // What a plug-in prints after a whole sitemap does no harm.
+          if (!layout && !path)
+            throw notASitemap(/^(?:html|head|body)$/.test(name) ? 'a web page' : 'other markup');
+          reader.format ??= layout?.format;
+          path ??= layout?.path;
+        }
+        if (matched === depth && name === path?.[depth] && ++matched === path.length)
+          text = (rel === 'alternate' && href) || '';
+        if (++depth > DEEPEST_NESTING) throw notASitemap('endlessly nested markup');
+      },
+      ontext(piece) {
+        if (matched === path?.length && text.length <= URL_LIMIT) text += piece;
+      },
+      onclosetag() {
+        if (matched === depth-- && matched-- === path?.length && text.trim()) add(text.trim());
+      },
+    },
+    { xmlMode: true },
+  );
+  const reader: Reader = {
+    format: undefined,
+    write: (piece) => parser.write(piece),
+    end() {
+      if (!path) throw notASitemap('other markup');
+      if (matched > 0) throw new SitemapError('broken-body', 'the XML breaks off');
+    },
+  };
+  return reader;
+}
+
+function textReader(add: (entry: string) => void): Reader {
+  let partLine = '';
+  const take = (line: string): void => {
+    if (!line) return;
+    if (!reader.format && !/^https?:\/\//i.test(line)) throw notASitemap('other text');
+    reader.format = 'text';
+    add(line);
+  };
+  const reader: Reader = {
+    format: undefined,
+    write(text) {
+      const lines = (partLine + text).split(/[\r\n]/);
+      partLine = (lines.pop() as string).slice(0, URL_LIMIT + 1);
+      for (const line of lines) take(line.trim());
+    },
+    end: () => take(partLine.trim()),
+  };
+  return reader;
+}
+
+/** Streams one sitemap: XML, an index, RSS, Atom or text, gzipped or not. */
+export async function* parseSitemap(
+  chunks: AsyncIterable<Uint8Array>,
+): AsyncGenerator<SitemapEntries> {
+  const decoder = new DecodeStream({ defaultEncoding: 'utf-8', maxBytes: 3 });
+  let size = 0;
+  let entries: string[] = [];
+  const add = (entry: string): void => void entries.push(entry);
+  let reader: Reader | undefined;
+  const write = (text: string): void => {
+    const first = reader ? undefined : /\S/.exec(text)?.[0];
+    if (first) reader = first === '<' ? xmlReader(add) : textReader(add);
+    reader?.write(text);
+  };
+  function* found(): Generator<SitemapEntries> {
+    if (reader?.format) yield { format: reader.format, entries };
+    entries = [];
+  }
+  for await (const chunk of unpacked(chunks)) {
+    size += chunk.length;
+    if (size > SITEMAP_BYTE_LIMIT) throw new SitemapError('too-large', 'it is over 100 MiB');
+    decoder.write(chunk);
+    write(decoder.read() ?? '');
+    yield* found();
+  }
+  for await (const text of decoder.end()) write(text);
+  if (!reader) throw notASitemap('an empty file');
+  reader.end();
+  yield* found();
+}

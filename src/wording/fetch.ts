@@ -1,0 +1,47 @@
+import type { Dialect } from '../crawlers/index.ts';
+import type { FetchReport } from '../gate/report.ts';
+import { count, shorten } from './text.ts';
+
+const LONGEST_ADDRESS_SHOWN = 200;
+
+/** "HTTP 503", or why no complete answer came. */
+export function outcomeText({ status, failure }: Pick<FetchReport, 'status' | 'failure'>): string {
+  return failure?.message ?? `HTTP ${status}`;
+}
+
+/** "https://shop.example/robots.txt → 301 https://www.shop.example/robots.txt: HTTP 200, 512 bytes." */
+export function fetchSentence(report: FetchReport): string {
+  const { url, state, redirects, size, truncated } = report;
+  const hops = redirects.map(
+    ({ status, to }) => ` → ${status} ${shorten(to, LONGEST_ADDRESS_SHOWN)}`,
+  );
+  const bytes = `, ${truncated ? 'at least ' : ''}${count(size, 'byte')}`;
+  return `${url}${hops.join('')}: ${outcomeText(report)}${state === 'found' ? bytes : ''}.`;
+}
+
+const WHILE_UNREACHABLE: Record<Dialect, string> = {
+  google:
+    "Google's crawlers stop crawling the site for 12 hours, then use their last good copy for 30 days, or crawl without limits if they have none.",
+  rfc9309:
+    'Under RFC 9309 a crawler must fetch nothing from the site until the file is back, unless it has a cached copy.',
+};
+
+/** What crawlers of these dialects do about a file that was not found; nothing for one that was. */
+export function fetchMeaning(
+  { state, status, failure }: FetchReport,
+  dialects: readonly Dialect[] = ['google', 'rfc9309'],
+): string[] {
+  if (state === 'found' || state === 'refused') return [];
+  if (state === 'missing') {
+    const meaning = 'Crawlers take that for no file, so everything is allowed.';
+    return status === 401 || status === 403
+      ? [meaning, 'The site may refuse only this client, and serve crawlers a file.']
+      : [meaning];
+  }
+  const meanings = [...new Set(dialects)].map((dialect) =>
+    status === 429 && dialect === 'rfc9309'
+      ? 'RFC 9309 lets a crawler take a 429 for no file, but a careful one waits.'
+      : WHILE_UNREACHABLE[dialect],
+  );
+  return failure ? [`If crawlers meet the same, the file is unreachable.`, ...meanings] : meanings;
+}
