@@ -1,0 +1,149 @@
+import { DIALECTS, type Dialect } from '../crawlers/agent.ts';
+import type { Group, RuleLine } from '../engine/groups.ts';
+import type { Pattern } from '../engine/pattern.ts';
+import type { Robots } from '../engine/robots.ts';
+import { Budget } from './budget.ts';
+import { audiencesOf, partition } from './crawler-classes.ts';
+import { patternsOf, type RuleSet, ruleSetOf } from './rule-set.ts';
+import { ROBOTS_TXT, shapesOf } from './shape.ts';
+import { findWitness, type Witness } from './witness.ts';
+
+export type DeadReason =
+  /** Another line says the same. */
+  | 'duplicate'
+  /** Another rule of its type covers its URLs. */
+  | 'shadowed'
+  /** A rule of the other type wins on its URLs. */
+  | 'overridden'
+  /** An Allow of URLs that would be allowed anyway. */
+  | 'needless-allow'
+  | 'matches-nothing';
+
+export interface DeadRule extends RuleLine {
+  why: DeadReason;
+  /** The line that decides in its place, which is never itself listed as dead. */
+  by: number | null;
+}
+
+export interface DeadRules {
+  /** In file order. Any one of them can be removed, and so can all of them together. */
+  dead: DeadRule[];
+  /** The lines on which the budget ran out. */
+  undecided: number[];
+}
+
+/** One way in which some crawler reads a group. */
+interface Reading {
+  groups: Group[];
+  dialect: Dialect;
+}
+
+function readingsByGroup(robots: Robots): Map<Group, Reading[]> {
+  const readings = new Map<Group, Reading[]>(robots.groups.map((group) => [group, []]));
+  for (const dialect of DIALECTS.toReversed()) {
+    for (const [audience] of partition(audiencesOf(robots, dialect).values(), ({ key }) => key)) {
+      const groups = audience?.groups ?? [];
+      for (const group of groups) readings.get(group)?.push({ groups, dialect });
+    }
+  }
+  return readings;
+}
+
+/** Treats a pattern as absent once every line that has it is gone. */
+function ignoring(rules: RuleSet, isGone: (line: number) => boolean): (each: Pattern) => boolean {
+  return (pattern) =>
+    isGone(pattern.offset) && rules.twinsOf(pattern).every(({ offset }) => isGone(offset));
+}
+
+/** Whether some URL's verdict hangs on a rule, once some other lines are removed. */
+function findUse(
+  rule: RuleLine,
+  [rules, dialect]: [RuleSet, Dialect],
+  removed: ReadonlySet<number>,
+  budget: Budget,
+): Witness['status'] {
+  const goneBefore = ignoring(rules, (line) => removed.has(line));
+  const goneAfter = ignoring(rules, (line) => line === rule.line || removed.has(line));
+  for (const pattern of patternsOf(rule, dialect)) {
+    const wonBy = rules.twinsOf(pattern)[0] as Pattern;
+    if (!goneAfter(wonBy)) continue;
+    const { status } = findWitness(
+      shapesOf(pattern, dialect),
+      [
+        { rules, verdict: rule.type, wonBy, isIgnored: goneBefore },
+        { rules, verdict: rule.type === 'allow' ? 'disallow' : 'allow', isIgnored: goneAfter },
+      ],
+      dialect,
+      budget,
+    );
+    if (status !== 'none') return status;
+  }
+  return 'none';
+}
+
+function explain(
+  rule: RuleLine,
+  views: ReadonlyMap<RuleSet, Dialect>,
+  removed: ReadonlySet<number>,
+): DeadRule {
+  for (const [rules, dialect] of views) {
+    const [pattern] = patternsOf(rule, dialect);
+    const [shape] = pattern ? shapesOf(pattern, dialect) : [];
+    if (!pattern || !shape) continue;
+    const survivor = (of: Pattern): number | undefined =>
+      rules.twinsOf(of).find(({ offset }) => !removed.has(offset))?.offset;
+    const twin = survivor(pattern);
+    if (twin) return { ...rule, why: 'duplicate', by: twin };
+    const winner = rules.winner(shape, new Budget(), (each) => survivor(each) === undefined);
+    if (!winner) {
+      return { ...rule, why: rule.type === 'allow' ? 'needless-allow' : 'overridden', by: null };
+    }
+    const why = winner.type === rule.type ? 'shadowed' : 'overridden';
+    return { ...rule, why, by: survivor(winner) ?? null };
+  }
+  return { ...rule, why: 'matches-nothing', by: null };
+}
+
+const NO_LINES: ReadonlySet<number> = new Set();
+
+/**
+ * The rules whose removal changes no verdict, for any crawler in either dialect. Empty rules are
+ * not listed, nor is the last rule left in a group: without it the group would join the next.
+ */
+export function deadRules(robots: Robots): DeadRules {
+  const budget = new Budget();
+  const removed = new Set<number>();
+  const found: [RuleLine, Map<RuleSet, Dialect>][] = [];
+  const undecided: number[] = [];
+
+  // From the end, so that of two rules that cover each other the first stays.
+  for (const [group, readings] of [...readingsByGroup(robots)].reverse()) {
+    let left = group.rules.length;
+    if (left < 2 || readings.length === 0) continue;
+    const views = new Map(
+      readings.map(({ groups, dialect }) => [ruleSetOf(groups, dialect), dialect]),
+    );
+    const useOf = (rule: RuleLine, without: ReadonlySet<number>): Witness['status'] => {
+      for (const view of views) {
+        const status = findUse(rule, view, without, budget);
+        if (status !== 'none') return status;
+      }
+      return 'none';
+    };
+    for (const rule of group.rules.toReversed()) {
+      // Proofs leave /robots.txt out, but a rule for just that URL does decide Google's verdict.
+      if (left === 1 || !rule.pattern || rule.pattern === `${ROBOTS_TXT}$`) continue;
+      let use = useOf(rule, removed);
+      if (use === 'none' && removed.size > 0) use = useOf(rule, NO_LINES);
+      if (use === 'undecided') undecided.push(rule.line);
+      if (use !== 'none') continue;
+      removed.add(rule.line);
+      found.push([rule, views]);
+      left--;
+    }
+  }
+  return {
+    dead: found.reverse().map(([rule, views]) => explain(rule, views, removed)),
+    undecided: undecided.reverse(),
+  };
+}

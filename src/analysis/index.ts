@@ -1,0 +1,12 @@
+export type { CrawlerClass, CrawlerOptions } from './crawler-classes.ts';
+export { crawlerClasses } from './crawler-classes.ts';
+export type { DeadReason, DeadRule, DeadRules } from './dead-rules.ts';
+export { deadRules } from './dead-rules.ts';
+export type { Change, DelayChange, Diff, DiffOptions, Effect } from './diff.ts';
+export { diff } from './diff.ts';
+export type { UrlQuery } from './find-url.ts';
+export { exampleFor, findUrl } from './find-url.ts';
+export * from './lint/index.ts';
+export type { Overlap } from './overlaps.ts';
+export { OVERLAP_LIMIT, overlaps, overlapsInFile, UndecidedError } from './overlaps.ts';
+export type { Witness } from './witness.ts';
