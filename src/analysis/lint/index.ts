@@ -1,3 +1,5 @@
+export type { Fixed } from './fix-all.ts';
+export { fixAll } from './fix-all.ts';
 export type { Finding, LintOptions, RuleSetting } from './lint.ts';
 export { lint } from './lint.ts';
 export type { Fix, Severity } from './rule.ts';

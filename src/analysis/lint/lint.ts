@@ -23,7 +23,7 @@ export interface LintOptions {
 /** In a file that is not robots.txt text every line is wrong, and only the cause is worth saying. */
 function codesFor(file: LintedFile): readonly LintCode[] {
   if (file.robots.problems.some(({ kind }) => kind === 'utf-16')) return ['wrong-encoding'];
-  return isNotRobotsTxt(file) ? ['not-robots-txt'] : LINT_CODES;
+  return isNotRobotsTxt(file) ? ['not-robots-txt', 'blocks-everything'] : LINT_CODES;
 }
 
 function checkSettings(rules: NonNullable<LintOptions['rules']>): void {
@@ -41,14 +41,24 @@ export function lint(robots: Robots, { closed = false, rules = {} }: LintOptions
   const file = new LintedFile(robots, closed);
   const isSwitchedOff = readSwitches(file);
   const findings: Finding[] = [];
+  const warnedOf = new Set<number>();
+  // Any edit moves the place where an over-long file is cut.
+  const isCut = robots.problems.some(({ kind }) => kind === 'too-large');
   for (const code of codesFor(file)) {
     const setting = rules[code];
     if (setting === 'off') continue;
     const rule = LINT_RULES[code];
-    for (const { severity = rule.severity, ...report } of rule.check(file)) {
-      if (!isSwitchedOff(code, report.line)) {
-        findings.push({ code, severity: setting ?? severity, ...report });
-      }
+    for (const { severity = rule.severity, related, ...report } of rule.check(file)) {
+      if (rule.defers && warnedOf.has(report.line)) continue;
+      if (severity !== 'note') warnedOf.add(report.line);
+      if (isSwitchedOff(code, report.line)) continue;
+      if (isCut && report.fix) report.fix.automatic = false;
+      findings.push({
+        code,
+        severity: setting ?? severity,
+        ...report,
+        ...(related?.length ? { related } : {}),
+      });
     }
   }
   return findings.sort(

@@ -1,9 +1,12 @@
 import type { RuleLine } from '../../engine/index.ts';
+import type { Pattern } from '../../engine/pattern.ts';
 import { list, shorten } from '../../wording/text.ts';
-import { agentText, ruleText } from '../../wording/verdicts.ts';
+import { ruleText } from '../../wording/verdicts.ts';
 
 const LONGEST_QUOTE = 100;
 const LONGEST_LIST = 3;
+
+export const UNNAMED = 'every crawler with no group of its own';
 
 export function quote(text: string): string {
   return `"${shorten(text, LONGEST_QUOTE)}"`;
@@ -13,11 +16,22 @@ export function quoteRule(rule: Omit<RuleLine, 'line'>): string {
   return quote(ruleText(rule));
 }
 
+/** A rule in full, as a line to add to a file. */
+export function ruleLine({ type, pattern }: RuleLine): string {
+  return `${type === 'allow' ? 'Allow' : 'Disallow'}: ${pattern}`.trimEnd();
+}
+
 export function listOf(items: readonly string[]): string {
   return list(items, LONGEST_LIST);
 }
 
 /** The crawlers that User-agent values stand for. */
 export function crawlersNamed(names: readonly string[]): string {
-  return listOf([...new Set(names)].map((name) => shorten(agentText(name), LONGEST_QUOTE)));
+  return listOf(
+    [...new Set(names)].map((name) => (name === '*' ? UNNAMED : shorten(name, LONGEST_QUOTE))),
+  );
+}
+
+export function quotePattern({ type, written }: Pattern): string {
+  return quoteRule({ type, pattern: written });
 }

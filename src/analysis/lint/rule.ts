@@ -32,6 +32,8 @@ export interface LintRule {
   severity: Severity;
   /** What it finds, in one sentence. */
   summary: string;
+  /** It says nothing of a line that an earlier rule warned of, since that explains it better. */
+  defers?: true;
   check(file: LintedFile): Iterable<Report>;
 }
 

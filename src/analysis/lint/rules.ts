@@ -1,11 +1,20 @@
 import type { LintRule } from './rule.ts';
+import { anchorMissesQuery } from './rules/anchor-misses-query.ts';
 import { badContentSignal } from './rules/bad-content-signal.ts';
 import { badContentUsage } from './rules/bad-content-usage.ts';
 import { badCrawlDelay } from './rules/bad-crawl-delay.ts';
 import { badSitemap } from './rules/bad-sitemap.ts';
+import { blockedResources } from './rules/blocked-resources.ts';
+import { blocksEverything } from './rules/blocks-everything.ts';
+import { cancelledBlock } from './rules/cancelled-block.ts';
+import { carveOut } from './rules/carve-out.ts';
+import { deadRule } from './rules/dead-rule.ts';
+import { dialectsDiffer } from './rules/dialects-differ.ts';
+import { droppedWildcardRules } from './rules/dropped-wildcard-rules.ts';
 import { emptyRule } from './rules/empty-rule.ts';
 import { hashInPattern } from './rules/hash-in-pattern.ts';
 import { ignoredCrawlDelay } from './rules/ignored-crawl-delay.ts';
+import { joinedGroups } from './rules/joined-groups.ts';
 import { joinedLines } from './rules/joined-lines.ts';
 import { missingColon } from './rules/missing-colon.ts';
 import { misspeltCrawler } from './rules/misspelt-crawler.ts';
@@ -13,6 +22,7 @@ import { misspeltDirective } from './rules/misspelt-directive.ts';
 import { neverMatches } from './rules/never-matches.ts';
 import { noindex } from './rules/noindex.ts';
 import { notRobotsTxt } from './rules/not-robots-txt.ts';
+import { prefixOverreach } from './rules/prefix-overreach.ts';
 import { regexSyntax } from './rules/regex-syntax.ts';
 import { retiredToken } from './rules/retired-token.ts';
 import { ruleOutsideGroup } from './rules/rule-outside-group.ts';
@@ -20,21 +30,28 @@ import { secretPath } from './rules/secret-path.ts';
 import { strayCharacter } from './rules/stray-character.ts';
 import { tokenList } from './rules/token-list.ts';
 import { tooLarge } from './rules/too-large.ts';
+import { undecided } from './rules/undecided.ts';
 import { unknownDirective } from './rules/unknown-directive.ts';
 import { wildcardInName } from './rules/wildcard-in-name.ts';
 import { wrongEncoding } from './rules/wrong-encoding.ts';
 
-/** Every rule by its code, the gravest first. */
+/** Every rule by its code, in the order in which they run. */
 export const LINT_RULES = {
+  'blocks-everything': blocksEverything,
+  'joined-groups': joinedGroups,
   'not-robots-txt': notRobotsTxt,
   'wrong-encoding': wrongEncoding,
   'too-large': tooLarge,
+  'dropped-wildcard-rules': droppedWildcardRules,
+  'cancelled-block': cancelledBlock,
+  'blocked-resources': blockedResources,
   'rule-outside-group': ruleOutsideGroup,
+  'joined-lines': joinedLines,
+  'stray-character': strayCharacter,
   'never-matches': neverMatches,
   'regex-syntax': regexSyntax,
   'hash-in-pattern': hashInPattern,
-  'joined-lines': joinedLines,
-  'stray-character': strayCharacter,
+  'dialects-differ': dialectsDiffer,
   'misspelt-directive': misspeltDirective,
   'missing-colon': missingColon,
   'misspelt-crawler': misspeltCrawler,
@@ -45,11 +62,16 @@ export const LINT_RULES = {
   'bad-crawl-delay': badCrawlDelay,
   'bad-content-signal': badContentSignal,
   'bad-content-usage': badContentUsage,
+  'dead-rule': deadRule,
+  'carve-out': carveOut,
+  'prefix-overreach': prefixOverreach,
+  'anchor-misses-query': anchorMissesQuery,
   'empty-rule': emptyRule,
   'retired-token': retiredToken,
   'ignored-crawl-delay': ignoredCrawlDelay,
   'secret-path': secretPath,
   'unknown-directive': unknownDirective,
+  undecided,
 } satisfies Record<string, LintRule>;
 
 export type LintCode = keyof typeof LINT_RULES;

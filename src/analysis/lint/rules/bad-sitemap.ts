@@ -22,12 +22,18 @@ function fullUrl(value: string, origin: string | undefined): string | undefined 
 export const badSitemap: LintRule = {
   severity: 'warning',
   summary: 'A Sitemap line is not a full URL that crawlers can reach.',
+  defers: true,
   *check(file) {
     const { records, origin } = file.robots;
     for (const record of records) {
       if (record.type !== 'sitemap') continue;
       const { line, value } = record;
-      if (!isWebUrl(value)) {
+      if (!value) {
+        yield {
+          line,
+          message: 'This line names no sitemap. Its full URL belongs on the same line.',
+        };
+      } else if (!isWebUrl(value)) {
         const meant = fullUrl(value, origin);
         yield {
           line,

@@ -1,5 +1,5 @@
 import { quote, quoteRule } from '../phrases.ts';
-import { type LintRule, suggestion } from '../rule.ts';
+import type { LintRule } from '../rule.ts';
 
 export const hashInPattern: LintRule = {
   severity: 'warning',
@@ -12,14 +12,12 @@ export const hashInPattern: LintRule = {
       // With a space in it, it is a comment that was written close.
       const fragment = file.text.slice(valueEnd, line.end).trimEnd();
       if (/\s/.test(fragment)) continue;
+      const reader = file.readerOf(rule);
       yield {
         line: rule.line,
         message: `${quote(fragment)} is a comment, so this line means ${quoteRule(rule)}. Crawlers never request a URL's fragment, and no rule can match one.`,
-        fix: suggestion('Make the line a comment', {
-          start: line.start,
-          end: line.start,
-          text: '# ',
-        }),
+        ...(reader && file.example(rule, rule.type, reader)),
+        fix: file.removal(rule.line),
       };
     }
   },

@@ -5,15 +5,20 @@ import type { LintRule } from '../rule.ts';
 /** What the file is instead, if it is no robots.txt file. */
 function otherKind(file: LintedFile): string | undefined {
   const { robots, text } = file;
-  if (robots.problems.some(({ kind }) => kind === 'html')) return 'an HTML page';
   if (text.startsWith('{\\rtf')) return 'a rich-text (RTF) document';
-  if (robots.groups.length > 0) return undefined;
+  const isHtml = robots.problems.some(({ kind }) => kind === 'html');
+  if (isHtml && robots.groups.length === 0) return 'an HTML page';
+  if (!isHtml && robots.groups.length > 0) return undefined;
+  // A stray tag above real rules, or rules with no group, are faults within a robots.txt file.
   const content = robots.lines.filter(({ kind }) => kind !== 'blank' && kind !== 'comment');
+  // A file may hold nothing but directives that are newer than this list.
+  if (!isHtml && content.every(({ key, hasColon }) => hasColon && /^[\w-]+$/.test(key)))
+    return undefined;
   const attempts = content.filter(
     (line) =>
       directiveRead(line) ?? directiveMeant(line.key) ?? nameWithoutColon(file.textOf(line)),
   );
-  if (attempts.length * 10 >= content.length) return undefined;
+  if (attempts.length >= content.length * (isHtml ? 0.75 : 0.1)) return undefined;
   if (/^\s*</.test(text)) return 'an HTML page';
   return text.includes('\0') ? 'binary data' : 'some other text';
 }

@@ -4,7 +4,7 @@ import { type LintRule, suggestion } from '../rule.ts';
 
 // Brackets, bars and `+` are common in real query strings, so only forms that no URL has count.
 const REGEX_SYNTAX =
-  /\\[.?/dw]|\[\^|\[(?:0-9|1-9|a-z|A-Z)[\w-]{0,20}\]|\([\w.-]{1,40}(?:\|[\w.-]{1,40}){1,40}\)|\(\.[*+]\)|(?<=\/)\.\+|(?<=[^*]\/|[=?])\.\*|(?<=^\/)\.\*(?=[^$])|(?<=^\/)\^|\$(?=[*/]$)/;
+  /\\[.?/dw]|\[\^|\[(?:0-9|1-9|a-z|A-Z)[\w-]{0,20}\]|\([\w.-]{1,40}(?:\|[\w.-]{1,40}){1,40}\)|\(\.[*+]\)|(?<=\/)\.\+|(?<=[^*]\/|[=?])\.\*|(?<=^\/)\.\*(?=[^$])|(?<=^\/)\^|\$(?=\/$)/;
 
 /** The same pattern in robots.txt syntax, as far as there is any. */
 function translate(pattern: string): string {
@@ -27,6 +27,7 @@ export const regexSyntax: LintRule = {
         line: rule.line,
         message: `${quoteRule(rule)} matches only URLs with a literal ${quote(literal)} at that place. Patterns are not regular expressions: only * and a final $ are special.`,
         ...(!REGEX_SYNTAX.test(meant) && {
+          ...file.missedBy(rule, meant),
           fix: suggestion(`Change to ${quote(meant)}`, replaceValue(file.lineOf(rule), meant)),
         }),
       };

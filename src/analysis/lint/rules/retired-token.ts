@@ -8,29 +8,18 @@ const STILL_READ = new Set(crawlers.flatMap(({ fallbacks }) => fallbacks));
 export const retiredToken: LintRule = {
   severity: 'note',
   summary: 'A group names a retired crawler, and none names the one that took its place.',
-  *check({ agentLines, tokens, text }) {
-    for (const line of agentLines) {
+  *check(file) {
+    for (const line of file.agentLines) {
       const retired = findCrawler(line.value);
       if (!retired?.retired || STILL_READ.has(retired.token)) continue;
+      const current = crawlers.filter(
+        (each) => !each.retired && each.operator === retired.operator,
+      );
       const successor =
         retired.replacedBy ??
-        crawlers.find(
-          (other) =>
-            !other.retired &&
-            other.operator === retired.operator &&
-            other.purposes[0] === retired.purposes[0],
-        )?.token;
+        current.find(({ purposes }) => purposes[0] === retired.purposes[0])?.token;
       // An old name does no harm beside the new one.
-      if (successor && tokens.has(successor.toLowerCase())) continue;
-      if (
-        !successor &&
-        crawlers.some(
-          (other) =>
-            !other.retired &&
-            other.operator === retired.operator &&
-            tokens.has(other.token.toLowerCase()),
-        )
-      )
+      if (successor ? file.names(successor) : current.some(({ token }) => file.names(token)))
         continue;
       yield {
         line: line.line,
@@ -40,7 +29,7 @@ export const retiredToken: LintRule = {
         ...(successor && {
           fix: suggestion(
             `Add ${successor}`,
-            insertAfter(text, line, [`User-agent: ${successor}`]),
+            insertAfter(file.text, line, [`User-agent: ${successor}`]),
           ),
         }),
       };

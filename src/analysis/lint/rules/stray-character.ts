@@ -2,6 +2,7 @@ import { INVISIBLE } from '../directives.ts';
 import { type LintRule, suggestion } from '../rule.ts';
 
 const RAW_BYTE = /[\udc80-\udcff]/u;
+const LATIN_1_SPACE = /(?<![^\0-\x7f])\udca0(?![^\0-\x7f])/gu;
 
 function hex(character: string): string {
   return character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
@@ -15,7 +16,8 @@ export const strayCharacter: LintRule = {
     for (const entry of file.robots.lines) {
       const { line, kind, start, value } = entry;
       if (kind === 'blank' || kind === 'comment') continue;
-      const content = file.textOf(entry).split('#', 1)[0] as string;
+      const written = file.textOf(entry).split('#', 1)[0] as string;
+      const content = written.replace(LATIN_1_SPACE, '\u00a0');
       const invisible = content.match(INVISIBLE)?.[0];
       const byte = kind === 'allow' || kind === 'disallow' ? RAW_BYTE.exec(value)?.[0] : undefined;
       const cleaned = content.replace(INVISIBLE, (found) => (/[^\S\ufeff]/.test(found) ? ' ' : ''));

@@ -4,6 +4,7 @@ import type { LintRule } from '../rule.ts';
 export const wildcardInName: LintRule = {
   severity: 'warning',
   summary: 'A User-agent line is empty or starts with a wildcard, so it names no crawler.',
+  defers: true,
   *check({ agentLines }) {
     for (const { line, value } of agentLines) {
       if (!/^(?:$|\*\S|["'.]\*)/.test(value)) continue;

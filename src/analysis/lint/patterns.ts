@@ -1,0 +1,4 @@
+/** Whether a pattern, as written, matches every URL. */
+export function coversEverything(pattern: string): boolean {
+  return /^(?:\/|\*|\*\/)\**$|^\/?\*+\$$/.test(pattern);
+}

@@ -1,0 +1,48 @@
+import { distance } from 'fastest-levenshtein';
+import { crawlers, findCrawler } from '../crawlers/index.ts';
+
+/** Names of companies and products that people write in place of a token. */
+const BRANDS = new Map([
+  ['google', 'Googlebot'],
+  ['mediapartners', 'Mediapartners-Google'],
+  ['bing', 'bingbot'],
+  ['baidu', 'Baiduspider'],
+  ['yahoo', 'Slurp'],
+  ['duckduckgo', 'DuckDuckBot'],
+  ['openai', 'GPTBot'],
+  ['chatgpt', 'GPTBot'],
+  ['claude', 'ClaudeBot'],
+  ['anthropic', 'ClaudeBot'],
+  ['perplexity', 'PerplexityBot'],
+  ['ahrefs', 'AhrefsBot'],
+  ['semrush', 'SemrushBot'],
+]);
+
+/** Shorter tokens are one letter away from other real crawlers: rogerbot and Roverbot. */
+const SHORTEST_GUESSED = 9;
+
+const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
+const lettersUsed = (letters: string): string => [...new Set(letters)].sort().join('');
+const BY_LETTERS = new Map(crawlers.map(({ token }) => [lettersOf(token), token]));
+
+function isSlip(typed: string, letters: string): boolean {
+  if (typed[0] !== letters[0] || Math.abs(typed.length - letters.length) > 1) return false;
+  const edits = distance(typed, letters);
+  if (edits === 1 && letters.length >= SHORTEST_GUESSED) return true;
+  // Two letters swapped, or one doubled.
+  return edits <= 2 && lettersUsed(typed) === lettersUsed(letters);
+}
+
+/** The registered token that a name which is not one was probably meant to be. */
+export function tokenMeant(name: string): string | undefined {
+  const typed = lettersOf(name.split(/[/(]/, 1)[0] as string);
+  const exact = BY_LETTERS.get(typed) ?? BRANDS.get(typed);
+  if (exact) return exact;
+  for (const word of name.match(/[\w.-]+/g) ?? []) {
+    const crawler = findCrawler(word);
+    if (crawler) return crawler.token;
+  }
+  if (typed.length < 5) return undefined;
+  for (const [letters, token] of BY_LETTERS) if (isSlip(typed, letters)) return token;
+  return undefined;
+}

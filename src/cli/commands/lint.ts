@@ -1,0 +1,126 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import {
+  fixAll,
+  LINT_CODES,
+  type LintOptions,
+  lint,
+  type Severity,
+} from '../../analysis/lint/index.ts';
+import { SEVERITIES } from '../../analysis/lint/rule.ts';
+import { count } from '../../wording/text.ts';
+import {
+  configOption,
+  environmentOf,
+  loadConfig,
+  requireConfig,
+  sourceOf,
+} from '../config/load.ts';
+import { ANSWER_IS_NO, exitWith, fileError, NO_ANSWER, reportFailure } from '../exit.ts';
+import { inputName, STDIN } from '../input.ts';
+import { type LintFormat, openPrinter } from '../lint/printers.ts';
+import type { Linted } from '../lint/text.ts';
+import { addNetworkOptions, type NetworkOptions } from '../network.ts';
+import { formatOption } from '../options.ts';
+import { notice, showProgress } from '../output.ts';
+import { readSource, siteAddress } from '../source.ts';
+import { writeFile } from '../write-file.ts';
+
+interface Options extends NetworkOptions {
+  config?: string;
+  env?: string;
+  closed?: boolean;
+  disable?: string[];
+  failOn: Severity;
+  quiet?: boolean;
+  all?: boolean;
+  fix?: boolean;
+  format: LintFormat;
+}
+
+function collectCodes(value: string, earlier: string[] = []): string[] {
+  const codes = value.toLowerCase().split(/\s*,\s*/);
+  if (codes.every((code) => LINT_CODES.some((known) => known === code)))
+    return [...earlier, ...codes];
+  throw new InvalidArgumentError(`Choose from ${LINT_CODES.join(', ')}.`);
+}
+
+/** What to lint and how, from the options and from robotwise.yaml. */
+async function plan(
+  given: string[],
+  options: Options,
+): Promise<{ sources: string[]; settings: LintOptions }> {
+  const config = await (options.env === undefined ? loadConfig : requireConfig)(options.config);
+  const environment = config && options.env !== undefined ? environmentOf(config, options.env) : {};
+  const sources = given.length > 0 ? given : [sourceOf(environment) ?? []].flat();
+  if (sources.length === 0)
+    throw new Error("Give a robots.txt file, a site's address, or - for standard input.");
+  const disabled = Object.fromEntries((options.disable ?? []).map((code) => [code, 'off']));
+  return {
+    sources,
+    settings: {
+      closed: options.closed ?? environment.closed,
+      rules: { ...config?.lint?.rules, ...disabled },
+    },
+  };
+}
+
+async function lintSource(
+  source: string,
+  settings: LintOptions,
+  options: Options,
+): Promise<Linted> {
+  const { fix } = options;
+  const path = source === STDIN || siteAddress(source) ? undefined : source;
+  if (fix && path === undefined)
+    throw new Error(`--fix changes files, and ${inputName(source)} is not a file.`);
+  const { name, robots } = await readSource(source, { ...options, reportsProblems: true });
+  if (!fix) return { name, path, findings: lint(robots, settings) };
+  const { text, fixed, findings } = fixAll(robots, settings);
+  if (fixed.length > 0) {
+    await writeFile(source, text).catch((cause) => {
+      throw fileError('write', source, cause);
+    });
+    notice(`Fixed ${count(fixed.length, 'finding')} in ${name}. No verdict changed.`);
+  }
+  return { name, path, findings };
+}
+
+async function run(given: string[], options: Options): Promise<void> {
+  const { sources, settings } = await plan(given, options);
+  const printer = await openPrinter(options.format, options.all ?? false);
+  const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(options.failOn) + 1);
+  for (const [done, source] of sources.entries()) {
+    showProgress(() => `${done} of ${count(sources.length, 'file')}`);
+    const result = await lintSource(source, settings, options).catch(reportFailure);
+    if (!result) continue;
+    const { findings } = result;
+    if (findings.some(({ severity }) => failing.includes(severity))) exitWith(ANSWER_IS_NO);
+    if (findings.some(({ code }) => code === 'undecided')) exitWith(NO_ANSWER);
+    const shown = options.quiet
+      ? findings.filter(({ severity }) => severity !== 'note' || failing.includes(severity))
+      : findings;
+    await printer.add({ ...result, findings: shown });
+  }
+  await printer.end();
+}
+
+export function define(command: Command): void {
+  command
+    .description('find what a robots.txt file does that you may not want')
+    .argument('[source...]', "files, sites' addresses, or - for standard input")
+    .option('--fix', 'apply the fixes that are proved to change no verdict')
+    .option('--closed', 'the site is closed to crawlers on purpose')
+    .option('--disable <rule>', 'turn a rule off (repeatable)', collectCodes)
+    .addOption(
+      new Option('--fail-on <severity>', 'the mildest finding that fails')
+        .choices(SEVERITIES)
+        .default('error'),
+    )
+    .option('--quiet', 'leave out notes')
+    .option('--all', 'list every finding, where text shows the first five of a kind')
+    .option('--env <name>', 'take the source, and whether it is closed, from this environment')
+    .addOption(configOption())
+    .addOption(formatOption('github', 'sarif'))
+    .action(run);
+  addNetworkOptions(command);
+}

@@ -1,0 +1,134 @@
+import * as v from 'valibot';
+import { RULE_SETTINGS } from '../../analysis/lint/lint.ts';
+import { LINT_CODES, LINT_RULES, type LintCode } from '../../analysis/lint/rules.ts';
+import { tokenMeant } from '../../analysis/token-meant.ts';
+import { findCrawler, PURPOSE_SETS, readAgentName } from '../../crawlers/index.ts';
+
+const CONFIG_VERSION = 1;
+
+function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {
+  return v.optional(v.pipe(schema, v.description(description)));
+}
+
+/** People write one item without brackets. */
+function oneOrMore<Item extends v.GenericSchema<string>>(item: Item) {
+  return v.pipe(
+    v.union([item, v.pipe(v.array(item), v.nonEmpty('The list is empty.'))]),
+    v.transform((items) => [items].flat() as v.InferOutput<Item>[]),
+  );
+}
+
+function misspelling(input: string): string | undefined {
+  const name = readAgentName(input);
+  if (!name) return `"${input}" names no crawler.`;
+  // A header or a version was copied from a real crawler, whatever its name is like.
+  if (/[(/]/.test(input)) return undefined;
+  if (input.includes(',')) return `Write "${input}" as a list, in [ ].`;
+  if (findCrawler(name)) return undefined;
+  if (PURPOSE_SETS.some((purpose) => purpose === name))
+    return `"${name}" is no crawler. Put it under purposes.`;
+  const meant = tokenMeant(name);
+  return meant && `"${name}" is no known crawler. Did you mean ${meant}?`;
+}
+
+const agent = v.pipe(
+  v.string(),
+  v.check(
+    (name) => !misspelling(name),
+    ({ input }) => misspelling(input) as string,
+  ),
+);
+
+const url = v.pipe(
+  v.string(),
+  v.regex(/^(?:\/|https?:\/\/)/, ({ input }) => `"${input}" must start with / or https://.`),
+  v.check(
+    (text) => text.startsWith('/') || URL.canParse(text),
+    ({ input }) => `"${input}" is not a URL.`,
+  ),
+  v.check(
+    (text) => !/\*|\$$/.test(text),
+    ({ input }) => `"${input}" is a pattern, not one URL. Use allowUnder or blockUnder.`,
+  ),
+);
+
+const pattern = v.pipe(
+  v.string(),
+  v.regex(/^[/*][^#]*$/, ({ input }) => `"${input}" must start with / or *, and hold no #.`),
+);
+
+const expectation = v.pipe(
+  v.strictObject({
+    agents: described(
+      oneOrMore(agent),
+      'Crawlers by name. "*" is any crawler that the file does not name.',
+    ),
+    purposes: described(oneOrMore(v.picklist(PURPOSE_SETS)), 'Crawlers by what they are for.'),
+    allow: described(oneOrMore(url), 'Single URLs or paths that they may fetch.'),
+    block: described(oneOrMore(url), 'Single URLs or paths that they may not fetch.'),
+    allowUnder: described(oneOrMore(pattern), 'Patterns, every URL of which they may fetch.'),
+    blockUnder: described(oneOrMore(pattern), 'Patterns, no URL of which they may fetch.'),
+    except: described(
+      oneOrMore(pattern),
+      'Patterns whose URLs allowUnder and blockUnder leave out.',
+    ),
+  }),
+  v.check(
+    (each) => Boolean(each.agents ?? each.purposes),
+    'Say which crawlers are meant, with agents or purposes.',
+  ),
+  v.check(
+    (each) => Boolean(each.allow ?? each.block ?? each.allowUnder ?? each.blockUnder),
+    'Say what is expected, with allow, block, allowUnder or blockUnder.',
+  ),
+  v.check(
+    (each) => !each.except || Boolean(each.allowUnder ?? each.blockUnder),
+    'except needs allowUnder or blockUnder beside it.',
+  ),
+);
+
+const environment = v.strictObject({
+  file: described(
+    v.pipe(v.string(), v.nonEmpty('The path is empty.')),
+    'The built robots.txt, relative to this file.',
+  ),
+  site: described(
+    v.pipe(
+      v.string(),
+      v.regex(/^https?:\/\/[^/\s]+/, 'Give a full address, such as https://shop.example.'),
+    ),
+    'The address of the live site.',
+  ),
+  closed: described(
+    v.boolean(),
+    'The site is closed on purpose: lint accepts that, and test requires it.',
+  ),
+  expect: described(v.array(expectation), 'What crawlers may and may not fetch.'),
+});
+
+const setting = (code: LintCode) => described(v.picklist(RULE_SETTINGS), LINT_RULES[code].summary);
+
+const rules = v.strictObject(
+  Object.fromEntries(LINT_CODES.map((code) => [code, setting(code)])) as Record<
+    LintCode,
+    ReturnType<typeof setting>
+  >,
+);
+
+export const configSchema = v.strictObject({
+  version: described(
+    v.literal(CONFIG_VERSION, `This release of robotwise reads only "version: ${CONFIG_VERSION}".`),
+    'The version of this format.',
+  ),
+  lint: described(
+    v.strictObject({ rules: described(rules, 'Turns rules off, or sets their severity.') }),
+    'Settings for robotwise lint.',
+  ),
+  environments: described(
+    v.record(v.string(), environment),
+    'Each place where the site is served, by name.',
+  ),
+});
+
+export type Settings = v.InferOutput<typeof configSchema>;
+export type Environment = v.InferOutput<typeof environment>;

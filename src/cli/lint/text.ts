@@ -1,0 +1,63 @@
+import type { Finding, Severity } from '../../analysis/lint/index.ts';
+import { SEVERITIES } from '../../analysis/lint/rule.ts';
+import { count, lineList, list, printable, shorten } from '../../wording/text.ts';
+import { agentText } from '../../wording/verdicts.ts';
+import { paint, type Style } from '../output.ts';
+
+/** A file and what lint says of it. */
+export interface Linted {
+  name: string;
+  /** Its path, unless it came from a site or from standard input. */
+  path: string | undefined;
+  findings: Finding[];
+}
+
+const MOST_OF_A_KIND = 5;
+const LONGEST_EXAMPLE = 200;
+const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
+
+/** What a finding has besides its message. */
+export function details({ message, example, agent, related = [], fix }: Finding): string[] {
+  const cited = Number(/\bline (\d+)/.exec(message)?.[1]);
+  const others = related.filter((line) => line !== cited);
+  return [
+    example &&
+      `Example: ${shorten(example, LONGEST_EXAMPLE)}${agent ? `, for ${agentText(agent)}` : ''}`,
+    others.length > 0 && `See also: ${lineList(others)}`,
+    fix && `${fix.automatic ? 'Fix (--fix)' : 'Suggestion'}: ${fix.title}`,
+  ].filter((line) => typeof line === 'string');
+}
+
+/** A mistake that is made on every line would bury the others, so only its first few are shown. */
+export function findingLines({ name, findings }: Linted, showAll: boolean): string[] {
+  const seen = new Map<string, number>();
+  const lines = findings.flatMap((finding) => {
+    const { code, severity, line, message } = finding;
+    const kind = `${code} ${severity}`;
+    const times = (seen.get(kind) ?? 0) + 1;
+    seen.set(kind, times);
+    if (times > MOST_OF_A_KIND && !showAll) return [];
+    return [
+      `${paint('bold', `${name}:${line}`)}  ${paint(STYLES[severity], severity)}  ${paint('dim', code)}`,
+      ...[message, ...details(finding)].map((text) => `  ${printable(text)}`),
+      '',
+    ];
+  });
+  const hidden = [...seen]
+    .filter(([, times]) => times > MOST_OF_A_KIND && !showAll)
+    .map(([kind, times]) => count(times - MOST_OF_A_KIND, `more ${kind}`));
+  if (hidden.length === 0) return lines;
+  return [...lines, printable(`${name}: ${list(hidden)}. Add --all to list them.`), ''];
+}
+
+export function summary(results: readonly Linted[]): string {
+  const findings = results.flatMap((each) => each.findings);
+  const where =
+    results.length === 1 ? printable(results[0]?.name ?? '') : count(results.length, 'file');
+  if (findings.length === 0) return `No findings in ${where}.`;
+  const counts = SEVERITIES.map((severity) =>
+    count(findings.filter((each) => each.severity === severity).length, severity),
+  );
+  const fixable = findings.filter(({ fix }) => fix?.automatic).length;
+  return `${list(counts)} in ${where}.${fixable > 0 ? ` --fix can mend ${count(fixable, 'finding')}.` : ''}`;
+}
