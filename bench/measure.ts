@@ -39,9 +39,13 @@ export interface Run {
   peakMb: number;
 }
 
+// On Linux, maxRSS starts at the size of the parent process.
 const REPORT_PEAK = scratchFile(
   'peak.cjs',
-  'process.on("exit", () => require("fs").writeSync(3, String(process.resourceUsage().maxRSS)))',
+  String.raw`const fs = require('fs');
+  process.on('exit', () => fs.writeSync(3, process.platform === 'linux'
+    ? /VmHWM:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1]
+    : String(process.resourceUsage().maxRSS)));`,
 );
 
 /** Runs Node with these arguments, and gives the best time and the peak memory. Status 2 throws. */
