@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from '../../src/engine/index.ts';
+import { readJsonLine } from '../../src/site/logs/json-lines.ts';
 import { withoutAddresses } from '../../src/site/logs/privacy.ts';
 import { LogReader } from '../../src/site/logs/reader.ts';
 import { LogTally } from '../../src/site/logs/tally.ts';
@@ -81,6 +82,27 @@ describe('the tally', () => {
     const withPaths = (text: string) =>
       JSON.stringify(read([text]).crawlers).replaceAll('http://shop.example', '');
     expect(withPaths(HITS.map((hit) => write(hit)).join('\n'))).toBe(withPaths(LOG));
+  });
+
+  test('a Caddy line that is skimmed reads as one that is parsed in full', () => {
+    const piece = fc.constantFrom(
+      '/a',
+      '"',
+      '\\',
+      'é',
+      ',"status":500,',
+      '"User-Agent":["x"',
+      '}}',
+    );
+    const text = fc.array(piece, { maxLength: 3 }).map((pieces) => pieces.join(''));
+    fc.assert(
+      fc.property(text, text, (path, agent) => {
+        const line = caddy({ path, agent, status: 404 });
+        expect(readJsonLine(line)).toMatchObject({ target: path, userAgent: agent, status: 404 });
+        expect(readJsonLine(line)).toEqual(readJsonLine(line.replace('{', '{ ')));
+        expect(readJsonLine(line.slice(0, -1))).toBe('unknown-format');
+      }),
+    );
   });
 
   test('line endings, and where the text is cut into pieces, change nothing', () => {

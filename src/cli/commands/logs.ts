@@ -5,6 +5,7 @@ import { list } from '../../wording/text.ts';
 import { ANSWER_IS_NO, exitWith } from '../exit.ts';
 import { BREAKDOWNS, type By, breakdown } from '../logs/rows.ts';
 import { FORGERY_CAVEAT, type LogReport, reportLines } from '../logs/text.ts';
+import { addNetworkOptions, type NetworkOptions } from '../network.ts';
 import {
   addCrawlerOptions,
   type CrawlerOptions,
@@ -16,7 +17,7 @@ import { notice } from '../output.ts';
 import { type Format, printReport } from '../report.ts';
 import { readSource } from '../source.ts';
 
-interface LogsOptions extends CrawlerOptions {
+interface LogsOptions extends CrawlerOptions, NetworkOptions {
   robots: string;
   since?: { text: string; moment: Moment };
   host?: string[];
@@ -50,7 +51,7 @@ function checkHosts({ hosts, crawlers, skipped }: LogSummary, wanted: string[] |
 async function logs(paths: string[], options: LogsOptions): Promise<void> {
   const { since, dialect, format, by } = options;
   const agents = namedAgents(options);
-  const { name, robots } = await readSource(options.robots);
+  const { name, robots } = await readSource(options.robots, options);
   const hosts = (options.host ?? (robots.origin ? [robots.origin] : undefined))?.map((host) =>
     bareHost(host.replace(/^https?:\/\/|\/$/gi, '')),
   );
@@ -85,7 +86,7 @@ export function define(command: Command): void {
     .requiredOption('--robots <source>', "the robots.txt file, or the site's address")
     .option('--since <date>', 'when the rules took effect, such as 2026-10-31', readSince)
     .option('--host <name>', 'in a log of several hosts, the one to judge (repeatable)', collect);
-  addCrawlerOptions(command)
+  addNetworkOptions(addCrawlerOptions(command))
     .addOption(
       new Option('--by <unit>', 'print one flat table in place of the report').choices(
         Object.keys(BREAKDOWNS),

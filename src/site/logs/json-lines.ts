@@ -18,6 +18,27 @@ function caddyFields(entry: Json, request: Json): Fields {
   };
 }
 
+/** How Caddy opens an access line, unless it is set up to log otherwise. */
+const CADDY_OPENING =
+  /^\{"level":"\w+","ts":([\d.]+),"logger":"http\.log\.access[^"]*","msg":"[\w ]*","request":\{"remote_ip":"[^"]*","remote_port":"\d*","client_ip":"([^"\\]*)","proto":"[^"]*","method":"\w*","host":"([^"\\]*)","uri":"([^"\\]*)","headers":/;
+const CADDY_USER_AGENT = /"User-Agent":\["([^"\\]*)"/g;
+const CADDY_STATUS = /,"status":(\d+),"resp_headers":/g;
+
+/**
+ * Most of a Caddy line is headers that nobody asks for, and parsing them takes most of the time.
+ * A line that is laid out otherwise, or has an escape in these fields, gives undefined.
+ */
+function skimCaddyFields(line: string): Fields | undefined {
+  const opening = CADDY_OPENING.exec(line);
+  if (!opening || !line.endsWith('}}')) return undefined;
+  CADDY_USER_AGENT.lastIndex = opening[0].length;
+  const userAgent = CADDY_USER_AGENT.exec(line)?.[1];
+  CADDY_STATUS.lastIndex = CADDY_USER_AGENT.lastIndex;
+  const status = userAgent && CADDY_STATUS.exec(line)?.[1];
+  const [, time, visitor, host, target] = opening;
+  return status ? { time: Number(time), target, status, userAgent, host, visitor } : undefined;
+}
+
 function cloudflareFields(entry: Json): Fields {
   return {
     time: entry.EdgeStartTimestamp ?? entry.EdgeEndTimestamp,
@@ -60,7 +81,7 @@ function textOrNothing(value: unknown): string | undefined {
 export function readJsonLine(line: string): LoggedRequest | LineProblem {
   let fields: Fields;
   try {
-    fields = fieldsOf(JSON.parse(line));
+    fields = skimCaddyFields(line) ?? fieldsOf(JSON.parse(line));
   } catch {
     return 'unknown-format';
   }
