@@ -13,8 +13,10 @@ const IPV4 = new RegExp(
   'gi',
 );
 const HEXTETS = `${HEXTET}(?:${COLON}${HEXTET}){0,7}`;
+/** The start of an address whose end was written as IPv4, and is hidden already. */
+const BEFORE_IPV4 = String.raw`(?:${HEXTET}${COLON}){6}(?=\[address\])`;
 const IPV6 = new RegExp(
-  `${OUTSIDE_ESCAPE}(?:(?:${HEXTETS})?${COLON}{2}${HEXTETS}|${HEXTETS}${COLON}{2}|${HEXTET}(?:${COLON}${HEXTET}){7,8})`,
+  `${OUTSIDE_ESCAPE}(?:(?:${HEXTETS})?${COLON}{2}${HEXTETS}|${HEXTETS}${COLON}{2}|${HEXTET}(?:${COLON}${HEXTET}){7,8}|${BEFORE_IPV4})`,
   'gi',
 );
 const EMAIL = new RegExp(String.raw`[\w.+-]{1,64}${either('@', '40')}(?:[\w-]+\.)+[a-z]{2,}`, 'gi');
