@@ -1,0 +1,99 @@
+// All that the server fetches for the page: a site's robots.txt, and the URLs in sitemaps.
+import { parse } from '../engine/index.ts';
+import { type FetchedRobots, fetchRobots } from '../gate/fetch-robots.ts';
+import { type HttpClient, webUrl } from '../gate/http/client.ts';
+import { completeAddress } from '../site/address.ts';
+import { readSitemaps, type SitemapStart, sitemapsOf } from '../site/sitemaps.ts';
+import { fetchMeaning, fetchSentence } from '../wording/fetch.ts';
+import { count, shorten } from '../wording/text.ts';
+import { type Api, MOST_URLS } from './api.ts';
+
+/** Far past what crawlers read, so that the editor can show what they lose. */
+const LARGEST_ROBOTS = 8 * 1024 * 1024;
+const MOST_URL_CHARACTERS = 100_000_000;
+const MOST_SITEMAPS = 1000;
+
+/** The request has no answer, for a reason that the page shows. */
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+function readAddress(typed: string): URL {
+  const url = webUrl(completeAddress(typed.trim()) ?? '');
+  if (url) return url;
+  const quoted = JSON.stringify(shorten(typed, 100));
+  throw new Refusal(400, `${quoted} is not a site's address. Write it like shop.example.`);
+}
+
+async function fetchFile(http: HttpClient, site: URL, signal: AbortSignal): Promise<FetchedRobots> {
+  const url = `${site.origin}/robots.txt`;
+  const fetched = await fetchRobots(http, url, { maxBytes: LARGEST_ROBOTS, signal });
+  const { report } = fetched;
+  if (report.state === 'found' || report.state === 'missing') return fetched;
+  const story = [fetchSentence(report), ...fetchMeaning(report)].join(' ');
+  throw new Refusal(report.state === 'refused' ? 403 : 502, story);
+}
+
+export async function liveRobots(
+  http: HttpClient,
+  address: string,
+  signal: AbortSignal,
+): Promise<Api['robots']> {
+  const site = readAddress(address);
+  const { report, bytes } = await fetchFile(http, site, signal);
+  // Where shop.example redirects to the robots.txt of www.shop.example, it is the file of both.
+  const hops = [report.url, ...report.redirects.map(({ to }) => to)].map((hop) => new URL(hop));
+  const files = hops.filter(({ pathname, search }) => pathname + search === '/robots.txt');
+  return {
+    name: `${site.host}/robots.txt`,
+    text: parse(bytes).text,
+    origins: [...new Set(files.map(({ origin }) => origin))],
+    fetched: [fetchSentence(report), ...fetchMeaning(report)],
+  };
+}
+
+async function findSitemaps(
+  http: HttpClient,
+  url: URL,
+  signal: AbortSignal,
+): Promise<SitemapStart[]> {
+  if (!['/', '/robots.txt'].includes(url.pathname + url.search)) return [{ url: url.href }];
+  const { bytes, zone } = await fetchFile(http, url, signal);
+  return sitemapsOf(parse(bytes), url.origin, zone);
+}
+
+export async function liveSitemaps(
+  http: HttpClient,
+  address: string,
+  signal: AbortSignal,
+): Promise<Api['sitemaps']> {
+  const url = readAddress(address);
+  const found: Api['sitemaps'] = { name: `Sitemaps of ${url.host}`, urls: [], notes: [] };
+  const stop = (after: string): Api['sitemaps'] => {
+    found.notes.unshift(`Stopped after ${after}. "robotwise audit" reads them all.`);
+    return found;
+  };
+  let characters = 0;
+  let files = 0;
+  for await (const event of readSitemaps(http, await findSitemaps(http, url, signal), { signal })) {
+    if (files === MOST_SITEMAPS) return stop(count(files, 'sitemap'));
+    if (event.kind === 'sitemap') {
+      files++;
+      const { url, failure } = event.report;
+      if (failure) found.notes.push(`${shorten(url, 200)}: ${failure.message}.`);
+      continue;
+    }
+    for (const page of event.urls) {
+      characters += page.length;
+      if (found.urls.length === MOST_URLS || characters > MOST_URL_CHARACTERS)
+        return stop(count(found.urls.length, 'URL'));
+      found.urls.push(page);
+    }
+  }
+  return found;
+}

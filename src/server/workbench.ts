@@ -1,0 +1,86 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { isIP } from 'node:net';
+import { hostname as machineName } from 'node:os';
+import sirv from 'sirv';
+import { HttpClient, type HttpOptions } from '../gate/http/client.ts';
+import { CONTENT_POLICY } from './content-policy.ts';
+import { liveRobots, liveSitemaps, Refusal } from './live-site.ts';
+
+export interface WorkbenchOptions {
+  /** The folder of the built page. */
+  pages: string;
+  /** The name or address that the server listens on. */
+  host: string;
+  http: Omit<HttpOptions, 'allowPrivate'>;
+}
+
+const HEADERS = {
+  'content-security-policy': `${CONTENT_POLICY}; frame-ancestors 'none'`,
+  'cross-origin-resource-policy': 'same-origin',
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-cache',
+};
+
+const FETCHES = new Map<string, typeof liveRobots | typeof liveSitemaps>([
+  ['/api/robots', liveRobots],
+  ['/api/sitemaps', liveSitemaps],
+]);
+
+export function isLoopback(host: string): boolean {
+  return host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
+}
+
+/** Any other name may be one that a stranger's DNS points here, to pass for the page's origin. */
+function isOwnHost(header: string, listening: string): boolean {
+  const name = header
+    .toLowerCase()
+    .replace(/:\d+$/, '')
+    .replace(/^\[(.*)\]$/, '$1');
+  if (isLoopback(name)) return true;
+  if (isLoopback(listening)) return false;
+  return isIP(name) !== 0 || [listening, machineName()].some((own) => own.toLowerCase() === name);
+}
+
+function send(response: ServerResponse, status: number, type: string, body: string): void {
+  response.writeHead(status, { 'content-type': `${type}; charset=utf-8` }).end(body);
+}
+
+/** Serves the page, and fetches live files for it and for no other caller. */
+export function createWorkbench({ pages, host, http }: WorkbenchOptions): RequestListener {
+  // Whoever can reach a server that listens elsewhere must not reach its network through it.
+  const client = new HttpClient({ ...http, allowPrivate: isLoopback(host) });
+  const serveFile = sirv(pages, { etag: true });
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { host: asked = '', origin } = request.headers;
+    if (!isOwnHost(asked, host))
+      throw new Refusal(403, 'This server does not answer to that name.');
+    if (origin !== undefined && origin !== `http://${asked}`)
+      throw new Refusal(403, 'This server answers only its own page.');
+
+    const { pathname, searchParams } = new URL(`http://localhost${request.url}`);
+    const fetchLive = FETCHES.get(pathname);
+    // Unlike a GET, a POST from another site always names its origin.
+    if (!(fetchLive ? ['POST'] : ['GET', 'HEAD']).includes(request.method ?? ''))
+      throw new Refusal(405, 'That method is not allowed here.');
+    if (pathname === '/server.json')
+      return send(response, 200, 'application/json', '{"fetches":true}');
+    if (!fetchLive) return serveFile(request, response);
+    if (origin === undefined) throw new Refusal(403, 'This server answers only its own page.');
+
+    const leaving = new AbortController();
+    response.on('close', () => leaving.abort());
+    const found = await fetchLive(client, searchParams.get('address') ?? '', leaving.signal);
+    send(response, 200, 'application/json', JSON.stringify(found));
+  }
+
+  return (request, response) => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    answer(request, response).catch((error: Error) => {
+      if (response.headersSent) response.destroy();
+      else
+        send(response, error instanceof Refusal ? error.status : 500, 'text/plain', error.message);
+    });
+  };
+}

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { soon, useWorkbench, type Workbench } from './page.ts';
+
+const open = useWorkbench();
+
+async function urlsShown(bench: Workbench): Promise<string[]> {
+  return (await bench.rows()).map((row) => row.split('|')[0] as string);
+}
+
+test('the first visit draws the decision on a carve-out', async () => {
+  const bench = await open();
+  await bench.shows('Allowed /includes/home/homeBodyContent for Googlebot', 'Decision');
+  await bench.shows('line 7 (30 characters) beats line 3 (10)', 'Decision');
+  const rules = bench.card('Decision').locator('.contest > li');
+  expect(await rules.locator('.outcome').allInnerTexts()).toEqual(['Wins', '']);
+  expect(await rules.locator('mark').allInnerTexts()).toEqual([
+    '/includes/home/homeBodyContent',
+    '/includes/',
+  ]);
+  const width = async (at: number) => (await rules.locator('.bar').nth(at).boundingBox())?.width;
+  expect(Number(await width(0)) / Number(await width(1))).toBeCloseTo(3, 1);
+  expect(await bench.editor.locator('.unread').allInnerTexts()).toEqual([
+    'User-agent: GPTBot',
+    'Disallow: /journal/',
+  ]);
+});
+
+test('verdicts follow the draft as it is typed, and cells are chosen by click or key', async () => {
+  const bench = await open();
+  await bench.load('User-agent: GPTBot\nDisallow: /x\n\nUser-agent: *\n');
+  await bench.setUrls('/a.pdf', '/x');
+  await bench.typeAtEnd('Disallow: /*.pdf$');
+  await soon(() => bench.rows()).toEqual([
+    '/a.pdf|Blocked line 5|Blocked line 5|Allowed|Blocked line 5',
+    '/x|Allowed|Allowed|Blocked line 2|Allowed',
+  ]);
+  await bench.page.getByRole('gridcell').nth(1).click();
+  await bench.shows('Blocked /a.pdf for bingbot', 'Decision');
+  await bench.page.keyboard.press('ArrowRight');
+  await bench.shows('would block this URL, but GPTBot never sees that group', 'Decision');
+  await bench.page.keyboard.press('ArrowDown');
+  await bench.shows('Blocked /x for GPTBot', 'Decision');
+  expect(await bench.editor.locator('.winner').innerText()).toBe('Disallow: /x');
+});
+
+test('the grid filters, sorts, and exports what it shows', async () => {
+  const bench = await open();
+  await bench.setUrls('/teapots', '/cart?b', '/cart?a,1', '/journal/x');
+  await bench.page.getByRole('radio', { name: 'Blocked 3' }).check();
+  await bench.page.getByRole('searchbox').fill('CART');
+  await soon(() => urlsShown(bench)).toEqual(['/cart?b', '/cart?a,1']);
+  await bench.click('URL');
+  await soon(() => urlsShown(bench)).toEqual(['/cart?a,1', '/cart?b']);
+  await bench.click('Remove bingbot');
+  await bench.click('Remove ClaudeBot');
+  expect((await bench.download('Export CSV')).toString().split('\n')).toEqual([
+    '\ufeffurl,Googlebot,Googlebot reason,GPTBot,GPTBot reason',
+    '"/cart?a,1",blocked,"line 4, Disallow: /cart",allowed,no rule matches',
+    '/cart?b,blocked,"line 4, Disallow: /cart",allowed,no rule matches',
+    '',
+  ]);
+});
+
+test('crawlers are chosen by purpose, by name or by header', async () => {
+  const bench = await open();
+  await bench.click('Choose crawlers');
+  await bench.click('Clear');
+  await bench.page.getByRole('checkbox', { name: 'AI training', exact: true }).check();
+  await bench.page.getByLabel('Crawler name').fill('Mozilla/5.0 (compatible; KestrelBot/2.1)');
+  await bench.click('Add KestrelBot');
+  await bench.click('Done');
+  const headings = () => bench.page.getByRole('columnheader').allInnerTexts();
+  await soon(headings).toEqual(expect.arrayContaining(['GPTBot', 'CCBot', 'KestrelBot']));
+  expect(await headings()).not.toContain('Googlebot');
+});
+
+test("a spreadsheet's UTF-16 export is read, and its bad rows are named", async () => {
+  const bench = await open();
+  await bench.setUrls();
+  const sheet = '\ufeffPages\r\nTitle\tAddress\r\nTea\thttps://shop.example/thé\r\nNone\tsoon\r\n';
+  await bench.upload('Upload list', 'pages.txt', Buffer.from(sheet, 'utf16le'));
+  await soon(() => urlsShown(bench)).toEqual(['/thé']);
+  await bench.page.getByText('1 row of the list could not be read').click();
+  await bench.shows('Row 4: "soon" is not a URL');
+});
+
+test('a long pasted list draws only the rows in sight, down to its last', async () => {
+  const bench = await open();
+  const urls = Array.from({ length: 30_000 }, (_, at) => `/${at % 3 ? 'tea' : 'cart'}/${at}`);
+  await bench.paste(
+    bench.page.getByRole('textbox', { name: 'URLs', exact: true }),
+    urls.join('\n'),
+  );
+  await bench.shows('All 30,000 Blocked 10,000', 'Verdicts');
+  expect((await bench.rows()).length).toBeLessThan(50);
+  await bench.page.getByRole('grid').press('End');
+  await bench.shows('Allowed /tea/29999 for Googlebot', 'Decision');
+  expect((await urlsShown(bench)).at(-1)).toBe('/tea/29999');
+});

@@ -1,0 +1,141 @@
+import { readFileSync } from 'node:fs';
+import { AxeBuilder } from '@axe-core/playwright';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launchChromium, startUi } from './launch.ts';
+
+const PATIENCE_MS = 20_000;
+
+type Content = string | Buffer;
+
+/** Waits until what `read` gives passes an assertion. */
+export function soon<Value>(read: () => Promise<Value>): ReturnType<typeof expect.poll<Value>> {
+  return expect.poll(read, { timeout: PATIENCE_MS });
+}
+
+/** The page, in the terms in which a user would describe it. */
+export class Workbench {
+  readonly page: Page;
+  readonly editor: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.editor = page.getByRole('textbox', { name: 'robots.txt', exact: true });
+  }
+
+  card(name: string): Locator {
+    return this.page.getByRole('region', { name, exact: true });
+  }
+
+  click(name: string | RegExp, within: Page | Locator = this.page): Promise<void> {
+    return within.getByRole('button', { name, exact: true }).click();
+  }
+
+  show(view: string): Promise<void> {
+    return this.page.getByRole('tab', { name: view }).click();
+  }
+
+  async shows(text: string | RegExp, card?: string): Promise<void> {
+    const part = card ? this.card(card) : this.page.locator('body');
+    await soon(async () => (await part.innerText()).replace(/\s+/g, ' ')).toMatch(text);
+  }
+
+  async upload(button: string, name: string, content: Content): Promise<void> {
+    const [chooser] = await Promise.all([
+      this.page.waitForEvent('filechooser'),
+      this.click(button),
+    ]);
+    await chooser.setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
+  }
+
+  async load(content: Content): Promise<void> {
+    await this.upload('Open file', 'robots.txt', content);
+    await this.shows('Loaded robots.txt.');
+    await this.click('Dismiss');
+  }
+
+  async paste(into: Locator, text: string): Promise<void> {
+    await into.press('ControlOrMeta+a');
+    await this.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
+    await into.press('ControlOrMeta+v');
+  }
+
+  async typeAtEnd(text: string): Promise<void> {
+    await this.editor.press('ControlOrMeta+End');
+    await this.editor.pressSequentially(text);
+  }
+
+  setUrls(...urls: string[]): Promise<void> {
+    return this.page.getByRole('textbox', { name: 'URLs', exact: true }).fill(urls.join('\n'));
+  }
+
+  /** The rows of the grid that are drawn, with `|` between cells. */
+  async rows(): Promise<string[]> {
+    const rows = await this.page.getByRole('grid').locator('tbody tr').allInnerTexts();
+    return rows.map((row) =>
+      row
+        .replace(/\s*\t\s*/g, '|')
+        .replace(/\s+/g, ' ')
+        .trim(),
+    );
+  }
+
+  async download(button: string): Promise<Buffer> {
+    const [file] = await Promise.all([this.page.waitForEvent('download'), this.click(button)]);
+    return readFileSync(await file.path());
+  }
+
+  async draft(): Promise<string> {
+    return (await this.download('Download the draft')).toString();
+  }
+
+  async violations(): Promise<string[]> {
+    await soon(() => this.page.locator('[aria-busy=true]').count()).toBe(0);
+    const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  }
+}
+
+type Open = (options?: BrowserContextOptions & { url?: string }) => Promise<Workbench>;
+
+/**
+ * Starts `robotwise ui` and Chromium for a test file. A test fails if its page throws, breaks the
+ * content policy, opens an alert or requests anything from another origin.
+ */
+export function useWorkbench(): Open {
+  let browser: Browser;
+  let ui: Awaited<ReturnType<typeof startUi>>;
+  beforeAll(async () => {
+    ui = await startUi();
+    browser = await launchChromium();
+  });
+  afterAll(async () => {
+    ui?.stop();
+    await browser?.close();
+  });
+
+  return async ({ url = ui.url, ...options } = {}) => {
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+      ...options,
+    });
+    context.setDefaultTimeout(PATIENCE_MS);
+    const faults: string[] = [];
+    context.on('weberror', (error) => faults.push(error.error().message));
+    context.on('dialog', (dialog) => faults.push(dialog.message()));
+    context.on('console', (message) => {
+      if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
+    });
+    context.on('request', (request) => {
+      if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
+    });
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    const page = await context.newPage();
+    await page.goto(url);
+    return new Workbench(page);
+  };
+}

@@ -1,0 +1,73 @@
+import type { JSX } from 'preact';
+import { AuditView } from './audit/audit-view.tsx';
+import { CheckView } from './check/check-view.tsx';
+import { FilePane } from './file/file-pane.tsx';
+import { TopBar } from './file/top-bar.tsx';
+import { VIEWS, type View } from './state/schema.ts';
+import { workspace } from './state/workspace.ts';
+import { Icon } from './ui/icon.tsx';
+import { Toast } from './ui/toast.tsx';
+
+const PANELS: Record<View, { title: string; Panel: () => JSX.Element }> = {
+  check: { title: 'Check', Panel: CheckView },
+  audit: { title: 'Audit', Panel: AuditView },
+};
+
+function moveBetweenTabs(event: KeyboardEvent): void {
+  const at = VIEWS.indexOf(workspace.view.value);
+  const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  workspace.view.value = VIEWS.at(to % VIEWS.length) as View;
+  document.getElementById(`tab-${workspace.view.value}`)?.focus();
+}
+
+function Views(): JSX.Element {
+  const current = workspace.view.value;
+  const { Panel } = PANELS[current];
+  return (
+    <div class="views">
+      <div class="tabs" role="tablist" aria-label="Views" onKeyDown={moveBetweenTabs}>
+        {VIEWS.map((view) => (
+          <button
+            key={view}
+            id={`tab-${view}`}
+            type="button"
+            role="tab"
+            aria-selected={view === current}
+            aria-controls="panel"
+            tabIndex={view === current ? 0 : -1}
+            onClick={() => {
+              workspace.view.value = view;
+            }}
+          >
+            <Icon name={view} />
+            {PANELS[view].title}
+          </button>
+        ))}
+      </div>
+      <div
+        key={current}
+        id="panel"
+        class="panel"
+        role="tabpanel"
+        aria-labelledby={`tab-${current}`}
+      >
+        <Panel />
+      </div>
+    </div>
+  );
+}
+
+export function App(): JSX.Element {
+  return (
+    <>
+      <TopBar />
+      <main>
+        <FilePane />
+        <Views />
+        <Toast />
+      </main>
+    </>
+  );
+}

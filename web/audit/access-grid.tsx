@@ -1,0 +1,119 @@
+import type { JSX } from 'preact';
+import {
+  crawlersFor,
+  findCrawler,
+  type Purpose,
+  TRAINING_PREFERENCE_TOKEN,
+} from '../../src/crawlers/index.ts';
+import { crawlerCaveat, PURPOSE_NAMES } from '../../src/wording/crawlers.ts';
+import { formatNumber } from '../../src/wording/text.ts';
+import { Icon } from '../ui/icon.tsx';
+import { agentLabel, Badge, LongList, type Tone } from '../ui/marks.tsx';
+import type { Access, Admission } from '../worker/audit.ts';
+
+const PURPOSES: Purpose[] = ['search', 'ai-training', 'ai-search', 'ai-user'];
+
+const ACCESS: Record<Access, [Tone, words: string]> = {
+  allowed: ['allowed', 'fully allowed'],
+  partly: ['partly', 'partly blocked'],
+  blocked: ['blocked', 'fully blocked'],
+  undecided: ['unstated', 'undecided'],
+};
+
+interface Props {
+  admissions: Admission[];
+  /** Makes each crawler a button. */
+  onChoose?(agent: string): void;
+}
+
+function isNamed({ token }: Admission): boolean {
+  return token !== null && token !== '*';
+}
+
+function Crawlers({ admissions, onChoose }: Props): JSX.Element {
+  const namedFirst = admissions.toSorted((a, b) => Number(isNamed(b)) - Number(isNamed(a)));
+  return (
+    <LongList items={namedFirst} first={4} class="chips" more={(left) => `+${left} more`}>
+      {(admission) => {
+        const { agent } = admission;
+        const caveat = crawlerCaveat(agent);
+        const Chip = onChoose ? 'button' : 'span';
+        return (
+          <li key={agent}>
+            <Chip
+              class="chip"
+              title={caveat || undefined}
+              onClick={onChoose && (() => onChoose(agent))}
+            >
+              {isNamed(admission) ? <b>{agentLabel(agent)}</b> : agentLabel(agent)}
+              {caveat && <Icon name="note" />}
+            </Chip>
+          </li>
+        );
+      }}
+    </LongList>
+  );
+}
+
+function byPurpose(admissions: Admission[]): [title: string, Admission[]][] {
+  // Silence on AI training is no admission, so that token shows only where the file names it.
+  const stated = admissions.filter(
+    (each) => each.agent !== TRAINING_PREFERENCE_TOKEN || isNamed(each),
+  );
+  const byName = new Map(stated.map((each) => [each.agent, each]));
+  const rows = PURPOSES.map((purpose): [string, Admission[]] => [
+    PURPOSE_NAMES[purpose],
+    crawlersFor(purpose).flatMap(({ token }) => byName.get(token) ?? []),
+  ]);
+  const listed = new Set(rows.flatMap(([, members]) => members));
+  const others = stated.filter(
+    (each) => !listed.has(each) && (each.token !== '*' || !findCrawler(each.agent)),
+  );
+  return [...rows, ['Others', others]];
+}
+
+function Tile({ title, admissions, onChoose }: Props & { title: string }): JSX.Element {
+  const parts = Object.entries(ACCESS)
+    .map(([access, [tone, words]]) => ({
+      tone,
+      words,
+      alike: admissions.filter((each) => each.access === access),
+    }))
+    .filter(({ alike }) => alike.length > 0);
+  return (
+    <li>
+      <h3>{title}</h3>
+      <div class="shares">
+        {parts.map(({ tone, alike }) => (
+          <span key={tone} class={tone} style={{ flexGrow: alike.length }} />
+        ))}
+      </div>
+      {parts.map(({ tone, words, alike }) => (
+        <div key={tone} class={`part ${tone}`}>
+          <Badge tone={tone}>
+            {parts.length === 1 && alike.length > 1 && 'All '}
+            {formatNumber(alike.length)} {words}
+          </Badge>
+          <Crawlers admissions={alike} onChoose={onChoose} />
+        </div>
+      ))}
+    </li>
+  );
+}
+
+/** A tile for each purpose, with how much of the site its crawlers may fetch. */
+export function AccessGrid({ admissions, onChoose }: Props): JSX.Element {
+  return (
+    <>
+      <ul class="access">
+        {byPurpose(admissions).map(([title, members]) => (
+          <Tile key={title} title={title} admissions={members} onChoose={onChoose} />
+        ))}
+      </ul>
+      <p class="footnote">
+        <b>Bold</b>: a group addresses it by name. <Icon name="note" /> It may not obey, or fetches
+        nothing itself.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { signal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { agentText } from '../../src/wording/verdicts.ts';
+import { ANALYSIS_PAUSE_MS, findings } from '../state/answers.ts';
+import { workspace } from '../state/workspace.ts';
+import { AnswerCard } from '../ui/answer-card.tsx';
+import { agentLabel, Notice, shown } from '../ui/marks.tsx';
+import { lanes } from '../worker/lane.ts';
+import { live } from '../worker/live.ts';
+import { AccessGrid } from './access-grid.tsx';
+import { Findings } from './findings.tsx';
+import { RuleTree, tally } from './rule-tree.tsx';
+
+const treeAgent = signal('Googlebot');
+
+const access = live(
+  () => workspace.draft.value,
+  (text) => lanes.analysis.run('surveyAccess', text),
+  ANALYSIS_PAUSE_MS,
+);
+
+const tree = live(
+  () => ({ text: workspace.draft.value, agent: treeAgent.value }),
+  (question) => lanes.analysis.run('pathTree', question),
+  ANALYSIS_PAUSE_MS,
+);
+
+function showTreeFor(agent: string): void {
+  treeAgent.value = agent;
+  const choice = document.getElementById('tree-agent');
+  choice?.focus({ preventScroll: true });
+  choice?.scrollIntoView({ block: 'start' });
+}
+
+function TreeAgent(): JSX.Element {
+  const known = access.answer.value?.output?.map(({ agent }) => agent) ?? [];
+  const names = [...new Set([treeAgent.value, ...known])].sort((a, b) => a.localeCompare(b));
+  return (
+    <select
+      id="tree-agent"
+      aria-label="Crawler whose rules are shown"
+      value={treeAgent.value}
+      onChange={({ currentTarget }) => {
+        treeAgent.value = currentTarget.value;
+      }}
+    >
+      {names.map((name) => (
+        <option key={name} value={name}>
+          {agentLabel(name)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function AuditView(): JSX.Element {
+  return (
+    <>
+      <AnswerCard title="Findings" of={findings}>
+        {(faults, draft) => <Findings faults={faults} draft={draft} />}
+      </AnswerCard>
+      <AnswerCard title="Who gets in" of={access}>
+        {(admissions) => <AccessGrid admissions={admissions} onChoose={showTreeFor} />}
+      </AnswerCard>
+      <AnswerCard title="Rules by path" of={tree} tools={<TreeAgent />}>
+        {({ root, marksCarveOuts }, { agent }) =>
+          root.children.length === 0 ? (
+            <p class="muted">
+              No rule applies to {shown(agentText(agent))}, so it may fetch everything.
+            </p>
+          ) : (
+            <>
+              <p class="muted">{tally(root)}. What no rule matches is allowed.</p>
+              {!marksCarveOuts && (
+                <Notice tone="note">Too many rules overlap for carve-outs to be marked.</Notice>
+              )}
+              <RuleTree key={agent} node={root} agent={agent} depth={0} />
+            </>
+          )
+        }
+      </AnswerCard>
+    </>
+  );
+}

@@ -1,0 +1,138 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { completeAddress } from '../../src/site/address.ts';
+import { count, printable } from '../../src/wording/text.ts';
+import { areUrlsSamples, updateUndoably } from '../state/draft.ts';
+import type { UrlFile } from '../state/schema.ts';
+import { update, workspace } from '../state/workspace.ts';
+import { Button, dropTarget, FileButton } from '../ui/controls.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Notice, shown } from '../ui/marks.tsx';
+import { readListFile } from '../ui/transfer.ts';
+import type { ListReport } from '../worker/url-sheet.ts';
+import { grid } from './grid-state.ts';
+import { SitemapDialog } from './sitemap-dialog.tsx';
+
+/** A text area lays out every line, and takes seconds over a long list. */
+const LONGEST_TYPED = 50_000;
+
+function attachList(name: string, text: string): void {
+  const changes = { urlFile: { name, text, column: '' }, selection: null };
+  if (areUrlsSamples()) Object.assign(changes, { urls: '' });
+  if (workspace.urlFile.value) updateUndoably(`${name} replaces the attached list.`, changes);
+  else update(changes);
+}
+
+async function attachFile(file: File): Promise<void> {
+  attachList(file.name, await readListFile(file));
+}
+
+/** A long list or a spreadsheet's cells become an attachment. */
+function attachLongPaste(event: ClipboardEvent): void {
+  const text = event.clipboardData?.getData('text/plain') ?? '';
+  if (text.length <= LONGEST_TYPED && !/\S\t+\S/.test(text)) return;
+  event.preventDefault();
+  attachList('Pasted list', text);
+}
+
+/** The decision follows the line that is being typed. */
+function typeUrls({ value, selectionStart }: HTMLTextAreaElement): void {
+  const start = value.slice(0, selectionStart).lastIndexOf('\n') + 1;
+  const line = (value.slice(start).split('\n', 1)[0] as string).trim();
+  const url = /[,;|]/.test(line) ? undefined : completeAddress(line);
+  const agent = workspace.selection.value?.agent ?? workspace.agents.value[0];
+  update({
+    urls: value,
+    ...(line || !value.trim() ? { selection: url && agent ? { url, agent } : null } : {}),
+  });
+}
+
+function BadRows({
+  report,
+  where,
+}: {
+  report: ListReport | undefined;
+  where: string;
+}): JSX.Element | null {
+  if (!report?.badCount) return null;
+  return (
+    <Notice tone="warning">
+      <details>
+        <summary>
+          {count(report.badCount, 'row')} {where} could not be read
+        </summary>
+        <ul>
+          {report.bad.map(({ row, problem }) => (
+            <li key={row}>
+              Row {row}: {printable(problem)}.
+            </li>
+          ))}
+        </ul>
+      </details>
+    </Notice>
+  );
+}
+
+function Attachment({ file }: { file: UrlFile }): JSX.Element {
+  const answered = grid.answer.value?.output?.attached;
+  const attached = answered?.file === file ? answered : undefined;
+  const error = attached?.error?.replace('with --column', 'here');
+  const remove = (): void =>
+    updateUndoably(`Removed ${file.name}.`, { urlFile: null, selection: null });
+  return (
+    <>
+      <div class="attachment">
+        <Icon name="file" />
+        <b>{shown(file.name)}</b>
+        <span class="muted grow">{attached ? count(attached.urls.length, 'URL') : 'Reading…'}</span>
+        <Button icon="close" look="quiet" label="Remove the list" onClick={remove} />
+      </div>
+      {error && <Notice tone="error">{printable(error)}</Notice>}
+      {(file.column || /column/i.test(error ?? '')) && (
+        <input
+          aria-label="Column of URLs"
+          placeholder="The column's heading or number, then Enter"
+          defaultValue={file.column}
+          onChange={({ currentTarget }) =>
+            update({ urlFile: { ...file, column: currentTarget.value.trim() } })
+          }
+        />
+      )}
+      <BadRows report={attached} where="of the list" />
+    </>
+  );
+}
+
+export function UrlInput(): JSX.Element {
+  const [isAskingSite, setAskingSite] = useState(false);
+  const file = workspace.urlFile.value;
+  return (
+    <div class="field" {...dropTarget(attachFile)}>
+      <div class="heading">
+        <h2>
+          <label for="urls">URLs</label>
+        </h2>
+        <FileButton look="quiet" onFile={attachFile}>
+          Upload list
+        </FileButton>
+        <Button icon="globe" look="quiet" onClick={() => setAskingSite(true)}>
+          From sitemap
+        </Button>
+      </div>
+      <textarea
+        id="urls"
+        rows={file ? 2 : 4}
+        wrap="off"
+        spellcheck={false}
+        autocapitalize="off"
+        placeholder="One URL or path a line, or cells from a spreadsheet"
+        value={workspace.urls.value}
+        onPaste={attachLongPaste}
+        onInput={({ currentTarget }) => typeUrls(currentTarget)}
+      />
+      <BadRows report={grid.answer.value?.output?.typed} where="above" />
+      {file && <Attachment file={file} />}
+      {isAskingSite && <SitemapDialog onList={attachList} onClose={() => setAskingSite(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,132 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { lintGutter, lintKeymap, setDiagnostics } from '@codemirror/lint';
+import {
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from '@codemirror/view';
+import { effect } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { decision, fileFacts, findings } from '../state/answers.ts';
+import { loadFile } from '../state/draft.ts';
+import { tellFailure } from '../state/messages.ts';
+import { workspace } from '../state/workspace.ts';
+import { completion } from './completion.ts';
+import { toDiagnostics } from './diagnostics.ts';
+import { exactText, keepExactText, replaceExactText } from './exact-text.ts';
+import { highlighting, setLineMarks } from './highlight.ts';
+import { lineWanted } from './line-link.tsx';
+import { theme } from './theme.ts';
+
+/** Pasting over the whole example loads a file. Over a loaded file, it is a new draft of that. */
+function loadPastedFile({ clipboardData }: ClipboardEvent, { state }: EditorView): boolean {
+  const { from, to } = state.selection.main;
+  const text = clipboardData?.getData('text/plain');
+  if (!text || to - from < state.doc.length || workspace.loaded.value.from !== 'example')
+    return false;
+  loadFile({ name: 'Pasted file', text, from: 'file', origins: [], fetched: [] }).catch(
+    tellFailure,
+  );
+  return true;
+}
+
+function createView(root: ShadowRoot): EditorView {
+  const doc = workspace.draft.peek();
+  return new EditorView({
+    root,
+    parent: root,
+    doc,
+    extensions: [
+      keepExactText(doc),
+      history(),
+      lintGutter(),
+      lineNumbers(),
+      highlightSpecialChars({ addSpecialChars: /[\u00a0\udc80-\udcff]/u }),
+      highlighting,
+      completion,
+      theme,
+      placeholder('Paste a robots.txt file here, or start with "User-agent: *".'),
+      keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ 'aria-label': 'robots.txt', tabindex: '0' }),
+      // The pane loads a dropped file by its bytes; the editor would insert it as text.
+      EditorView.domEventHandlers({
+        paste: loadPastedFile,
+        drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
+      }),
+      EditorView.updateListener.of(({ state, transactions }) => {
+        if (
+          transactions.some((each) => each.startState.field(exactText) !== state.field(exactText))
+        )
+          workspace.draft.value = state.field(exactText);
+      }),
+    ],
+  });
+}
+
+function scrollTo(view: EditorView, number: number, takeFocus: boolean): void {
+  const { doc } = view.state;
+  const { from } = doc.line(Math.min(number, doc.lines));
+  if (takeFocus) {
+    view.dispatch({
+      selection: { anchor: from },
+      effects: EditorView.scrollIntoView(from, { y: 'center' }),
+    });
+    view.focus();
+    return;
+  }
+  // Not `scrollIntoView`, which on a phone would pull the whole page away from the grid.
+  const { top, bottom } = view.lineBlockAt(from);
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  if (top < scrollTop || bottom > scrollTop + clientHeight - 20)
+    view.scrollDOM.scrollTop = top - clientHeight / 2;
+}
+
+/** Keeps the editor in step with the workspace and the workers' answers. */
+function connect(view: EditorView): (() => void)[] {
+  let shownSelection = '';
+  return [
+    effect(() => {
+      const draft = workspace.draft.value;
+      if (draft !== view.state.field(exactText)) view.dispatch(replaceExactText(view.state, draft));
+    }),
+    effect(() => {
+      const answer = workspace.view.value === 'check' ? decision.answer.value : undefined;
+      const problems = fileFacts.answer.value?.output?.problems;
+      const firstLostLine = problems?.find((each) => each.kind === 'too-large')?.firstLostLine;
+      view.dispatch({ effects: setLineMarks.of({ drawing: answer?.output, firstLostLine }) });
+
+      const selection = `${answer?.input?.agent} ${answer?.input?.url}`;
+      const explanation = answer?.output?.explanation;
+      const line = explanation?.rule?.line ?? explanation?.group.lines[0];
+      if (line && selection !== shownSelection) scrollTo(view, line, false);
+      shownSelection = selection;
+    }),
+    effect(() => {
+      const { input, output } = findings.answer.value ?? {};
+      if (output && input === workspace.draft.value && input === view.state.field(exactText))
+        view.dispatch(setDiagnostics(view.state, toDiagnostics(view.state.doc, input, output)));
+    }),
+    effect(() => {
+      const wanted = lineWanted.value;
+      if (wanted) scrollTo(view, wanted.line, wanted.takeFocus);
+    }),
+  ];
+}
+
+export function Editor(): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // In a shadow root CodeMirror needs no <style> element, which the content policy forbids.
+    const view = createView((host.current as HTMLElement).attachShadow({ mode: 'open' }));
+    const stops = connect(view);
+    return () => {
+      for (const stop of stops) stop();
+      view.destroy();
+    };
+  }, []);
+  return <div class="editor" ref={host} />;
+}

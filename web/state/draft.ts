@@ -1,0 +1,31 @@
+import { applyEdits, type TextEdit } from '../../src/analysis/text-edits.ts';
+import { lanes } from '../worker/lane.ts';
+import { tell } from './messages.ts';
+import type { Loaded, Snapshot } from './schema.ts';
+import { snapshot, update, workspace } from './workspace.ts';
+
+/** Makes changes, says so, and offers to take them back. */
+export function updateUndoably(said: string, changes: Partial<Snapshot>): void {
+  const before = Object.entries(snapshot()).filter(([field]) => field in changes);
+  update(changes);
+  tell(said, { label: 'Undo', run: () => update(Object.fromEntries(before)) });
+}
+
+/** Applies edits that were worked out for `text`, unless the draft has moved on since. */
+export function editDraft(said: string, text: string, edits: readonly TextEdit[]): void {
+  if (text === workspace.draft.value) updateUndoably(said, { draft: applyEdits(text, edits) });
+  else tell('The draft has changed since that was proposed. Try again.');
+}
+
+/** URLs that the user did not choose give way to a list, or to a new file's. */
+export function areUrlsSamples(): boolean {
+  return workspace.urls.value === workspace.samples.value;
+}
+
+/** Makes a file the draft, and what the draft is compared with. */
+export async function loadFile(loaded: Loaded): Promise<void> {
+  const samples = (await lanes.decision.run('sampleUrls', loaded.text)).join('\n');
+  const changes: Partial<Snapshot> = { loaded, draft: loaded.text };
+  if (areUrlsSamples()) Object.assign(changes, { urls: samples, samples, selection: null });
+  updateUndoably(`Loaded ${loaded.name}.`, changes);
+}

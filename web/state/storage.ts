@@ -1,0 +1,70 @@
+import * as v from 'valibot';
+import { Snapshot } from './schema.ts';
+
+// Each tab saves under a key of its own, so that two tabs never overwrite each other's work. A list
+// of URLs is stored apart from the rest, which is written again at every keystroke.
+const STORES = ['workspaces', 'lists'];
+const MOST_KEPT = 20;
+
+function result<Result>(request: IDBRequest<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** Saved workspaces, in the browser's own database. */
+export class Storage {
+  readonly #database: IDBDatabase;
+  #savedList: { key: string; list: Snapshot['urlFile'] } | undefined;
+
+  private constructor(database: IDBDatabase) {
+    this.#database = database;
+  }
+
+  static async open(): Promise<Storage> {
+    const request = indexedDB.open('robotwise', 1);
+    request.onupgradeneeded = () => {
+      request.result.createObjectStore('workspaces').createIndex('savedAt', 'savedAt');
+      request.result.createObjectStore('lists');
+    };
+    return new Storage(await result(request));
+  }
+
+  #stores(): { transaction: IDBTransaction; workspaces: IDBObjectStore; lists: IDBObjectStore } {
+    const transaction = this.#database.transaction(STORES, 'readwrite');
+    const workspaces = transaction.objectStore('workspaces');
+    return { transaction, workspaces, lists: transaction.objectStore('lists') };
+  }
+
+  /** The workspace under a key, or else the one saved last. The oldest are dropped on the way. */
+  async read(wanted: string | null): Promise<Snapshot | undefined> {
+    const { workspaces, lists } = this.#stores();
+    const keys = await result(workspaces.index('savedAt').getAllKeys());
+    const key = keys.find((each) => each === wanted) ?? keys.at(-1);
+    if (key === undefined) return undefined;
+    for (const old of keys.slice(0, -MOST_KEPT).filter((each) => each !== key)) {
+      workspaces.delete(old);
+      lists.delete(old);
+    }
+    const [saved, urlFile] = await Promise.all([workspaces.get(key), lists.get(key)].map(result));
+    const parsed = v.safeParse(Snapshot, { ...saved, urlFile: urlFile ?? null });
+    return parsed.success ? parsed.output : undefined;
+  }
+
+  write(key: string, { urlFile, ...rest }: Snapshot): Promise<void> {
+    const { transaction, workspaces, lists } = this.#stores();
+    workspaces.put({ ...rest, savedAt: Date.now() }, key);
+    if (this.#savedList?.key !== key || this.#savedList.list !== urlFile) lists.put(urlFile, key);
+    this.#savedList = { key, list: urlFile };
+    // Without this, a reload straight after a keystroke would abort the write.
+    transaction.commit();
+    return new Promise((resolve, reject) => {
+      transaction.oncomplete = () => resolve();
+      transaction.onabort = () => {
+        this.#savedList = undefined;
+        reject(transaction.error);
+      };
+    });
+  }
+}

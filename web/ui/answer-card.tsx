@@ -1,0 +1,31 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { printable } from '../../src/wording/text.ts';
+import type { Live } from '../worker/live.ts';
+import { Notice } from './marks.tsx';
+
+interface Props<Input, Output> {
+  title: string;
+  of: Live<Input, Output>;
+  tools?: ComponentChildren;
+  children(output: Output, input: Input): ComponentChildren;
+}
+
+function Body<Input, Output>({ of, children }: Props<Input, Output>): JSX.Element {
+  const answer = of.answer.value;
+  if (!answer) return <p class="muted">Working…</p>;
+  if (answer.error !== undefined) return <Notice tone="error">{printable(answer.error)}</Notice>;
+  return <>{children(answer.output, answer.input)}</>;
+}
+
+/** A card that shows a worker's latest answer, and that a newer one is on its way. */
+export function AnswerCard<Input, Output>(props: Props<Input, Output>): JSX.Element {
+  return (
+    <section class="card padded" aria-label={props.title} aria-busy={props.of.isStale}>
+      <div class="heading">
+        <h2>{props.title}</h2>
+        {props.tools}
+      </div>
+      <Body {...props} />
+    </section>
+  );
+}

@@ -1,0 +1,139 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { tellFailure } from '../state/messages.ts';
+import { Icon, type IconName } from './icon.tsx';
+
+interface ButtonProps {
+  icon?: IconName;
+  look?: 'primary' | 'quiet';
+  /** The name of a button that shows only its icon. */
+  label?: string;
+  disabled?: boolean;
+  /** Without it, the button submits its form. What it throws is shown to the user. */
+  onClick?: () => unknown;
+  children?: ComponentChildren;
+}
+
+async function attempt(action: (() => unknown) | undefined): Promise<void> {
+  try {
+    await action?.();
+  } catch (error) {
+    tellFailure(error);
+  }
+}
+
+export function Button({
+  icon,
+  look,
+  label,
+  disabled,
+  onClick,
+  children,
+}: ButtonProps): JSX.Element {
+  return (
+    <button
+      type={onClick ? 'button' : 'submit'}
+      class={`button ${look ?? ''}`}
+      aria-label={label}
+      title={label}
+      disabled={disabled}
+      onClick={() => attempt(onClick)}
+    >
+      {icon && <Icon name={icon} />}
+      {children && <span>{children}</span>}
+    </button>
+  );
+}
+
+export function FileButton({
+  onFile,
+  ...button
+}: Omit<ButtonProps, 'onClick'> & { onFile(file: File): Promise<void> }): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Button icon="upload" {...button} onClick={() => input.current?.click()} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        onChange={({ currentTarget }) => {
+          const file = currentTarget.files?.[0];
+          if (file) attempt(() => onFile(file));
+          // So that choosing the same file again, once it is saved anew, loads it again.
+          currentTarget.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+/** Props that make an element take a dropped file. */
+export function dropTarget(onFile: (file: File) => Promise<void>): {
+  onDragOver(event: DragEvent): void;
+  onDrop(event: DragEvent): void;
+} {
+  return {
+    onDragOver(event) {
+      if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+    },
+    onDrop(event) {
+      const file = event.dataTransfer?.files[0];
+      if (!file) return;
+      event.preventDefault();
+      attempt(() => onFile(file));
+    },
+  };
+}
+
+interface SegmentsProps<Value> {
+  label: string;
+  value: Value;
+  options: [Value, ComponentChildren][];
+  onChange(value: Value): void;
+}
+
+/** One choice among a few. */
+export function Segments<Value extends string>(props: SegmentsProps<Value>): JSX.Element {
+  const name = useId();
+  return (
+    <div class="segments" role="radiogroup" aria-label={props.label}>
+      {props.options.map(([value, title]) => (
+        <label key={value} data-value={value}>
+          <input
+            type="radio"
+            name={name}
+            checked={value === props.value}
+            onChange={() => props.onChange(value)}
+          />
+          {title}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+interface DialogProps {
+  title: string;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    dialog.current?.showModal();
+    dialog.current?.querySelector('input')?.focus();
+    return () => queueMicrotask(() => opener?.focus());
+  }, []);
+  return (
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+      <div class="heading">
+        <h2>{title}</h2>
+        <Button icon="close" look="quiet" label="Close" onClick={onClose} />
+      </div>
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,92 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Severity } from '../../src/analysis/lint/index.ts';
+import type { RuleLine } from '../../src/engine/index.ts';
+import { formatNumber, printable, shorten } from '../../src/wording/text.ts';
+import { Button } from './controls.tsx';
+import { Icon } from './icon.tsx';
+
+const LONGEST_SHOWN = 300;
+
+export type Tone = 'allowed' | 'blocked' | 'partly' | 'unstated' | Severity;
+
+/** Others' text, cut to a length that can be read and with nothing hidden in it. */
+export function shown(text: string): string {
+  return printable(shorten(text, LONGEST_SHOWN));
+}
+
+export function agentLabel(name: string): string {
+  return name === '*' ? 'Any other crawler' : shown(name);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function toneOf({ type }: Pick<RuleLine, 'type'>): Tone {
+  return type === 'allow' ? 'allowed' : 'blocked';
+}
+
+/** A state in a shape, a word and a colour. */
+export function Badge({
+  tone,
+  children,
+}: {
+  tone: Tone;
+  children?: ComponentChildren;
+}): JSX.Element {
+  return (
+    <span class={`badge ${tone}`}>
+      <Icon name={tone} />
+      {children ?? capitalised(tone)}
+    </span>
+  );
+}
+
+export function Notice({
+  tone,
+  children,
+}: {
+  tone: Tone;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <div class={`notice ${tone}`}>
+      <Icon name={tone} />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+interface LongListProps<Item> {
+  items: readonly Item[];
+  /** How many to show at first. */
+  first: number;
+  class?: string;
+  more?(left: string): string;
+  children(item: Item): JSX.Element;
+}
+
+/** A list that may have thousands of items, drawn a part at a time. */
+export function LongList<Item>({
+  items,
+  first,
+  children,
+  more = (left) => `Show more (${left} left)`,
+  ...list
+}: LongListProps<Item>): JSX.Element {
+  const [most, setMost] = useState(first);
+  const left = items.length - most;
+  return (
+    <ul {...list}>
+      {items.slice(0, most).map(children)}
+      {left > 0 && (
+        <li class="more">
+          <Button look="quiet" onClick={() => setMost(most * 5)}>
+            {more(formatNumber(left))}
+          </Button>
+        </li>
+      )}
+    </ul>
+  );
+}

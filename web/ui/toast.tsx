@@ -1,0 +1,44 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { printable } from '../../src/wording/text.ts';
+import { message } from '../state/messages.ts';
+import { Button } from './controls.tsx';
+import { Icon } from './icon.tsx';
+
+const SHOWN_MS = 4000;
+const SHOWN_WITH_ACTION_MS = 12_000;
+
+function dismiss(): void {
+  message.value = null;
+}
+
+export function Toast(): JSX.Element {
+  const current = message.value;
+  const action = current?.action;
+  useEffect(() => {
+    if (!current || current.isFailure) return;
+    const timer = setTimeout(dismiss, current.action ? SHOWN_WITH_ACTION_MS : SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [current]);
+  return (
+    <div class="toasts" role="status" aria-label="Messages">
+      {current && (
+        <div class={`toast ${current.isFailure ? 'error' : 'allowed'}`}>
+          <Icon name={current.isFailure ? 'error' : 'allowed'} />
+          <p>{printable(current.text)}</p>
+          {action && (
+            <Button
+              onClick={() => {
+                dismiss();
+                action.run();
+              }}
+            >
+              {action.label}
+            </Button>
+          )}
+          <Button icon="close" look="quiet" label="Dismiss" onClick={dismiss} />
+        </div>
+      )}
+    </div>
+  );
+}

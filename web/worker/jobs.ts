@@ -1,0 +1,23 @@
+import { findFaults, surveyAccess } from './audit.ts';
+import { compare } from './compare.ts';
+import { decide, describeFile } from './decision.ts';
+import { attach, grid, gridAsCsv } from './grid.ts';
+import { pathTree } from './path-tree.ts';
+import { exampleOfRule, sampleUrls } from './samples.ts';
+
+/** All that the page asks of its workers. */
+export const jobs = {
+  attach,
+  compare,
+  decide,
+  describeFile,
+  exampleOfRule,
+  findFaults,
+  grid,
+  gridAsCsv,
+  pathTree,
+  sampleUrls,
+  surveyAccess,
+};
+
+export type Jobs = typeof jobs;
