@@ -35,6 +35,8 @@ export interface DelayChange {
 export interface Diff {
   /** Whether every crawler gets the same verdict on every URL. Sitemaps and delays do not count. */
   equivalent: boolean | 'undecided';
+  /** The crawlers that were compared. */
+  agents: string[];
   /** The changes for one set of crawlers stand together. */
   changes: Change[];
   /** The crawlers for which there may be changes that are not listed. */
@@ -173,6 +175,7 @@ export function diff(before: Robots, after: Robots, options: DiffOptions = {}): 
   const undecided = compared.flatMap((each) => (each.undecided ? each.names : []));
   return {
     equivalent: changes.length === 0 && (undecided.length === 0 || 'undecided'),
+    agents: agents.map(({ name }) => name),
     changes,
     undecided,
     sitemaps: {

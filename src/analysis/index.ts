@@ -9,8 +9,14 @@ export { checkExpectations } from './expectations.ts';
 export type { UrlQuery } from './find-url.ts';
 export { exampleFor, findUrl } from './find-url.ts';
 export * from './lint/index.ts';
-export type { Overlap } from './overlaps.ts';
-export { OVERLAP_LIMIT, overlaps, overlapsInFile, UndecidedError } from './overlaps.ts';
+export type { Overlap, OverlapKind } from './overlaps.ts';
+export {
+  OVERLAP_LIMIT,
+  overlapKind,
+  overlaps,
+  overlapsInFile,
+  UndecidedError,
+} from './overlaps.ts';
 export type { TextEdit } from './text-edits.ts';
 export { applyEdits } from './text-edits.ts';
 export type { Witness } from './witness.ts';

@@ -93,10 +93,17 @@ function sharedUrl(
   return null;
 }
 
-function rank({ carveOut, winner, relation }: Overlap): number {
-  if (carveOut) return 0;
-  if (winner === 'tie') return 1;
-  return relation === 'crossing' ? 3 : 2;
+const KINDS = ['carve-out', 'tie', 'nested', 'crossing'] as const;
+export type OverlapKind = (typeof KINDS)[number];
+
+export function overlapKind({ carveOut, winner, relation }: Overlap): OverlapKind {
+  if (carveOut) return 'carve-out';
+  if (winner === 'tie') return 'tie';
+  return relation === 'crossing' ? 'crossing' : 'nested';
+}
+
+function rank(overlap: Overlap): number {
+  return KINDS.indexOf(overlapKind(overlap));
 }
 
 function overlapsWithin(groups: readonly Group[], dialect: Dialect): Overlap[] {

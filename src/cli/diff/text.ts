@@ -1,0 +1,39 @@
+import type { Change, Diff } from '../../analysis/diff.ts';
+import {
+  changeCause,
+  changesByCrawlers,
+  crawlerSetText,
+  diffHeadline,
+  otherDifferences,
+} from '../../wording/diff.ts';
+import { printable } from '../../wording/text.ts';
+import { paint } from '../output.ts';
+import { type Cell, table } from '../table.ts';
+
+export function changeCell(change: Change['change']): Cell {
+  return { text: change, style: change === 'blocked' ? 'red' : 'green' };
+}
+
+/** The changes, a table for each set of crawlers. Past `most` rows, a table only counts the rest. */
+export function changeLines(result: Diff, most = Number.POSITIVE_INFINITY): string[] {
+  return changesByCrawlers(result).flatMap((changes) => {
+    const rows = changes
+      .slice(0, most)
+      .map((each) => [changeCell(each.change), each.example, changeCause(each)]);
+    return [
+      '',
+      paint('bold', `For ${crawlerSetText(changes[0].agents, result.agents)}:`),
+      ...table(['Now', 'Example', 'Because'], rows, '  '),
+      ...(changes.length > most ? [`  and ${changes.length - most} more`] : []),
+    ];
+  });
+}
+
+export function diffLines(result: Diff): string[] {
+  const others = otherDifferences(result).map(printable);
+  return [
+    printable(diffHeadline(result)),
+    ...changeLines(result),
+    ...(others.length > 0 ? ['', ...others] : []),
+  ];
+}
