@@ -2,7 +2,7 @@ import type { Outcome } from '../analysis/expectations.ts';
 import { list, shorten } from './text.ts';
 import { agentText, causeText } from './verdicts.ts';
 
-const MOST_NAMES = 4;
+const MOST_NAMES = 3;
 const LONGEST_PATH = 200;
 
 /** "Googlebot and bingbot may fetch everything under /blog/". */
@@ -18,5 +18,5 @@ export function claimText({ agents, expected, scope, target, except }: Outcome):
 export function refutationText({ agents, counterExample }: Outcome): string {
   if (!counterExample) return 'The patterns are too intricate to decide this.';
   const { path, allowed } = counterExample;
-  return `${shorten(path, LONGEST_PATH)} is ${allowed ? 'allowed' : 'blocked'}: ${causeText(agents[0] ?? '*', counterExample)}`;
+  return `But ${shorten(path, LONGEST_PATH)} is ${allowed ? 'allowed' : 'blocked'}: ${causeText(agents[0] ?? '*', counterExample)}`;
 }

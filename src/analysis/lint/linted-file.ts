@@ -17,6 +17,9 @@ import { removeLine, replaceValue } from '../text-edits.ts';
 import { type Condition, findWitness, type Witness } from '../witness.ts';
 import { type Fix, type Report, suggestion } from './rule.ts';
 
+/** Bounds the work that grows with crawlers times rules. Real files need under a tenth of it. */
+const MOST_RULES_REVISITED = 200_000;
+
 /** A crawler, and what it obeys. */
 export interface Reader {
   agent: Agent;
@@ -46,6 +49,7 @@ export class LintedFile {
   readonly budget = new Budget();
   /** The lines about which a question was too costly to answer. */
   readonly undecided = new Set<number>();
+  #revisited = 0;
   #classes: Agent[][] | undefined;
   #readers: Reader[] | undefined;
   #onlyRules: Set<number> | undefined;
@@ -114,6 +118,12 @@ export class LintedFile {
       }
     }
     return this.#readerByLine.get(line);
+  }
+
+  /** Whether there is still room to go through some rules again, for one more crawler. */
+  mayRevisit({ patterns }: RuleSet): boolean {
+    this.#revisited += patterns.length;
+    return this.#revisited <= MOST_RULES_REVISITED;
   }
 
   /** Takes a rule away. A group's only rule is emptied, or the group would join the next. */

@@ -20,7 +20,12 @@ function losesRules({ name }: Agent): boolean {
 }
 
 /** The Disallows of `*` that block a URL which a reader may fetch, each with such a URL. */
-function droppedBy(file: LintedFile, reader: Reader, shared: Group[]): [RuleLine, string][] {
+function droppedBy(
+  file: LintedFile,
+  reader: Reader,
+  shared: Group[],
+  most: number,
+): [RuleLine, string][] {
   const { rules, dialect } = reader;
   // An Allow that names a path opens it on purpose.
   const open = {
@@ -42,6 +47,7 @@ function droppedBy(file: LintedFile, reader: Reader, shared: Group[]): [RuleLine
       open,
     );
     if (witness.status === 'found') dropped.set(rule.line, [rule, witness.example]);
+    if (dropped.size === most) break;
   }
   return [...dropped.values()];
 }
@@ -82,9 +88,7 @@ export const droppedWildcardRules: LintRule = {
   summary: 'A named group leaves open what the * group blocks.',
   *check(file) {
     const everyone = file.reader('*');
-    const blocksAll = everyone.rules.patterns.some(
-      ({ type, written }) => type === 'disallow' && coversEverything(written),
-    );
+    const blocksAll = coversEverything(file.blockerOf('/example', everyone)?.written ?? '');
     // Where * shuts out all comers, a named group is there to let one in, unless the site is closed.
     if (everyone.groups.length === 0 || (blocksAll && !file.closed)) return;
     const named = file.classes
@@ -96,7 +100,13 @@ export const droppedWildcardRules: LintRule = {
 
     for (const alike of partition(named, ({ reader }) => spelling(reader))) {
       const { reader } = alike[0] as (typeof named)[number];
-      const dropped = droppedBy(file, reader, everyone.groups);
+      const isThorough = file.mayRevisit(everyone.rules);
+      const dropped = droppedBy(
+        file,
+        reader,
+        everyone.groups,
+        isThorough ? Number.POSITIVE_INFINITY : 1,
+      );
       if (!dropped[0]) continue;
       const [first, example] = dropped[0];
       const agents = alike.flatMap((each) => each.agents);
@@ -114,15 +124,16 @@ export const droppedWildcardRules: LintRule = {
         ...(agents.every(({ name }) =>
           /^(?:social|ads)$/.test(findCrawler(name)?.purposes[0] ?? ''),
         ) && { severity: 'note' }),
-        message: `${crawlersNamed(agents.map(({ name }) => name))} may fetch what the * group blocks with ${quoteRule(first)} (line ${first.line})${more}. A crawler with a group of its own never reads the * group.`,
+        message: `${crawlersNamed(agents.map(({ name }) => name))} may fetch what the * group blocks with ${quoteRule(first)} (line ${first.line})${isThorough ? more : ', and maybe more'}. A crawler with a group of its own never reads the * group.`,
         example,
         agent: reader.agent.name,
         related,
-        ...copyRules(
-          file,
-          [...blocks, ...exceptionsTo(file, blocks, everyone, reader)],
-          [...new Set(ownGroups)],
-        ),
+        ...(isThorough &&
+          copyRules(
+            file,
+            [...blocks, ...exceptionsTo(file, blocks, everyone, reader)],
+            [...new Set(ownGroups)],
+          )),
       };
     }
   },

@@ -82,7 +82,12 @@ export const joinedGroups: LintRule = {
         const { agents, record, next } = section;
         const crawler = crawlerOn((agents.find(isWelcome) ?? (agents[0] as AgentLine)).name);
         if (!crawler) continue;
-        const { isWanted, ...effect } = consequence(file, group, section, file.reader(crawler));
+        const reader = file.reader(crawler);
+        if (!file.mayRevisit(reader.rules)) {
+          file.undecided.add(next.line);
+          return;
+        }
+        const { isWanted, ...effect } = consequence(file, group, section, reader);
         if (!record && !effect.example) continue;
         const last = record ?? file.lineOf(agents.at(-1) as AgentLine);
         const upper = crawlersNamed(agents.map(({ name }) => name));
