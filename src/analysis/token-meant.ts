@@ -22,7 +22,8 @@ const BRANDS = new Map([
 const SHORTEST_GUESSED = 9;
 
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
-const lettersUsed = (letters: string): string => [...new Set(letters)].sort().join('');
+const sorted = (letters: string): string => [...letters].sort().join('');
+const undoubled = (letters: string): string => letters.replace(/(.)\1/g, '$1');
 const BY_LETTERS = new Map(crawlers.map(({ token }) => [lettersOf(token), token]));
 
 function isSlip(typed: string, letters: string): boolean {
@@ -30,7 +31,9 @@ function isSlip(typed: string, letters: string): boolean {
   const edits = distance(typed, letters);
   if (edits === 1 && letters.length >= SHORTEST_GUESSED) return true;
   // Two letters swapped, or one doubled.
-  return edits <= 2 && lettersUsed(typed) === lettersUsed(letters);
+  return (
+    edits <= 2 && (sorted(typed) === sorted(letters) || undoubled(typed) === undoubled(letters))
+  );
 }
 
 /** The registered token that a name which is not one was probably meant to be. */
@@ -38,7 +41,7 @@ export function tokenMeant(name: string): string | undefined {
   const typed = lettersOf(name.split(/[/(]/, 1)[0] as string);
   const exact = BY_LETTERS.get(typed) ?? BRANDS.get(typed);
   if (exact) return exact;
-  for (const word of name.match(/[\w.-]+/g) ?? []) {
+  for (const word of name.replace(/\blike\s.*/, '').match(/[\w.-]+/g) ?? []) {
     const crawler = findCrawler(word);
     if (crawler) return crawler.token;
   }

@@ -72,15 +72,30 @@ function exceptionsTo(
   );
 }
 
-function copyRules(file: LintedFile, copied: RuleLine[], into: Group[]): { fix: Fix } | undefined {
-  if (copied.length * into.length > MOST_LINES_IN_A_FIX) return undefined;
-  const lines = copied.toSorted((a, b) => a.line - b.line).map(ruleLine);
-  const edits = into.map(({ agents, rules, records }) => {
+/** Copies some Disallows of `*` into the groups of readers that have the same rules. */
+function copyRules(
+  file: LintedFile,
+  blocks: RuleLine[],
+  everyone: Reader,
+  alike: Reader[],
+): { fix: Fix } | undefined {
+  const reader = alike[0] as Reader;
+  const allowAll = reader.rules.patterns.find(
+    ({ type, written }) => type === 'allow' && coversEverything(written),
+  );
+  // The group's own `Allow: /` would cancel such a copy.
+  if (allowAll && blocks.some(({ pattern }) => pattern.length <= allowAll.length)) return undefined;
+  const into = new Set(alike.map(({ groups }) => groups.at(-1) as Group));
+  if (blocks.length * into.size > MOST_LINES_IN_A_FIX) return undefined;
+  const lines = [...blocks, ...exceptionsTo(file, blocks, everyone, reader)]
+    .sort((a, b) => a.line - b.line)
+    .map(ruleLine);
+  const edits = [...into].map(({ agents, rules, records }) => {
     const line =
       rules.at(-1)?.line ?? Math.max(agents.at(-1)?.line ?? 1, records.at(-1)?.line ?? 1);
     return insertAfter(file.text, file.lineOf({ line }), lines);
   });
-  return { fix: suggestion(`Repeat ${count(lines.length, 'rule')} of the * group`, ...edits) };
+  return { fix: { ...suggestion(`Repeat ${count(lines.length, 'rule')} of the * group`), edits } };
 }
 
 export const droppedWildcardRules: LintRule = {
@@ -114,9 +129,6 @@ export const droppedWildcardRules: LintRule = {
         (agent) => audienceFor(file.robots, agent).agentLines[0]?.line ?? 1,
       );
       const blocks = dropped.map(([rule]) => rule);
-      const ownGroups = alike.flatMap(
-        (each) => each.reader.groups.findLast((group) => !everyone.groups.includes(group)) ?? [],
-      );
       const more = dropped.length > 1 ? ` and ${count(dropped.length - 1, 'more rule')}` : '';
       yield {
         line,
@@ -131,8 +143,9 @@ export const droppedWildcardRules: LintRule = {
         ...(isThorough &&
           copyRules(
             file,
-            [...blocks, ...exceptionsTo(file, blocks, everyone, reader)],
-            [...new Set(ownGroups)],
+            blocks,
+            everyone,
+            alike.map((each) => each.reader),
           )),
       };
     }

@@ -1,3 +1,5 @@
+import { list } from '../../../wording/text.ts';
+import { partition } from '../../crawler-classes.ts';
 import { lineEnding, replaceValue } from '../../text-edits.ts';
 import { quote, quoteRule } from '../phrases.ts';
 import { type LintRule, suggestion } from '../rule.ts';
@@ -27,11 +29,10 @@ export const prefixOverreach: LintRule = {
   summary: 'A Disallow with no closing slash also blocks other pages whose names start like it.',
   defers: true,
   *check(file) {
-    const seen = new Set<string>();
-    for (const rule of file.rules) {
+    const reaching = file.rules.flatMap((rule) => {
       const { line, type, pattern } = rule;
-      if (type === 'allow' || !/^\/[a-z]+$/.test(pattern) || seen.has(pattern)) continue;
-      const neighbour = neighbourOf(pattern.slice(1));
+      const neighbour =
+        type === 'disallow' && /^\/[a-z]+$/.test(pattern) && neighbourOf(pattern.slice(1));
       const reader = neighbour && file.readerOf(rule);
       const example = `/${neighbour}`;
       if (
@@ -39,17 +40,22 @@ export const prefixOverreach: LintRule = {
         file.blockerOf(example, reader)?.offset !== line ||
         file.blockerOf('/', reader)
       )
-        continue;
-      seen.add(pattern);
-      const exact = [`${pattern}$`, `${pattern}?`, `${pattern}/`];
+        return [];
+      return [{ rule, example, agent: reader.agent.name }];
+    });
+    for (const alike of partition(reaching, ({ rule }) => rule.pattern)) {
+      const { rule, example, agent } = alike[0] as (typeof reaching)[number];
+      const exact = ['$', '?', '/'].map((ending) => rule.pattern + ending);
+      const lines = exact.join(`${lineEnding(file.text)}Disallow: `);
       yield {
-        line,
+        line: rule.line,
         message: `${quoteRule(rule)} blocks every path that starts with these letters, not only that page and its folder.`,
         example,
-        agent: reader.agent.name,
+        agent,
+        related: alike.slice(1).map((each) => each.rule.line),
         fix: suggestion(
-          `Change to ${exact.map(quote).join(', ')}`,
-          replaceValue(file.lineOf(rule), exact.join(`${lineEnding(file.text)}Disallow: `)),
+          `Change to ${list(exact.map(quote))}`,
+          ...alike.map((each) => replaceValue(file.lineOf(each.rule), lines)),
         ),
       };
     }
