@@ -27,6 +27,8 @@ export class Policy {
   readonly dialect: Dialect;
   /** The lower-case token whose groups the crawler obeys; null if it obeys none. */
   readonly token: string | null;
+  /** How many patterns it holds, which tells a cache what it may grow to. */
+  readonly patternCount: number;
   readonly #robots: Robots;
   readonly #source: Source;
   readonly #index: RuleIndex;
@@ -39,6 +41,7 @@ export class Policy {
     this.agent = agent;
     this.dialect = dialect;
     this.token = token;
+    this.patternCount = entries.length;
     this.#robots = robots;
     this.#source = source;
     this.#index = new RuleIndex(text, dialect, entries);

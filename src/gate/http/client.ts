@@ -37,7 +37,7 @@ export interface RequestOptions {
   /** With false, a redirect is the answer. */
   follow?: boolean | undefined;
   /** Runs before each request, the first too. What it throws ends the fetch, and is thrown as is. */
-  beforeHop?: ((url: string) => void | Promise<void>) | undefined;
+  beforeHop?: ((url: string, namedBy: Zone | undefined) => void | Promise<void>) | undefined;
 }
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -103,15 +103,15 @@ export class HttpClient {
       signal: limit.signal,
       mayBePrivate: allowPrivate && options.namedBy !== 'public',
     };
-    for (;;) {
+    for (let { namedBy } = options; ; ) {
       const from = hop.url.href;
-      await options.beforeHop?.(from);
+      await options.beforeHop?.(from, namedBy);
       options.signal?.throwIfAborted();
       requested.add(`${hop.method} ${from}`);
       const answer = await limit.wait(transport(hop)).catch((thrown) => {
         options.signal?.throwIfAborted();
         const error = asFetchError(thrown);
-        const siteChoseIt = redirects.length > 0 || options.namedBy === 'public';
+        const siteChoseIt = namedBy === 'public';
         return fail(
           error.code === 'private-address' && siteChoseIt
             ? new FetchError('public-to-private', `${error.message}, and a public site led to it`)
@@ -129,6 +129,7 @@ export class HttpClient {
       if (!target)
         return fail(new FetchError('bad-redirect', 'a redirect leads to no web address'));
       hop = redirected(hop, answer, target);
+      if (namedBy !== 'public') namedBy = answer.zone;
       if (requested.has(`${hop.method} ${target.href}`))
         fail(new FetchError('too-many-redirects', 'the redirects form a loop'));
       if (redirects.length > MAX_REDIRECTS)

@@ -1,33 +1,8 @@
+import { unlessAborted } from './abort.ts';
 import { FetchError } from './failure.ts';
 
 /** The longest delay that `setTimeout` can hold. */
 export const MAX_TIMER = 2 ** 31 - 1;
-
-/** Settles as the work does, or rejects as soon as the signal aborts. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    const listening = addAbortListener(signal, abort);
-    work.then(resolve, reject).finally(listening);
-  });
-}
-
-// One signal often covers a whole crawl, and an EventTarget warns past ten listeners.
-const listeners = new WeakMap<AbortSignal, Set<() => void>>();
-
-function addAbortListener(signal: AbortSignal, listener: () => void): () => void {
-  const all = listeners.get(signal) ?? new Set();
-  if (!listeners.has(signal)) {
-    listeners.set(signal, all);
-    signal.addEventListener('abort', () => {
-      for (const each of all) each();
-    });
-  }
-  all.add(listener);
-  return () => all.delete(listener);
-}
 
 /**
  * The time that one fetch may spend waiting on the network. The clock stands still between waits,
@@ -56,7 +31,8 @@ export class TimeLimit {
       const expire = (): void =>
         reject(new FetchError('timeout', `no full answer came in ${this.#limit / 1000} s`));
       const left = this.#limit - this.#spent;
-      if (left > 0) timer = setTimeout(expire, Math.min(left, MAX_TIMER));
+      // Timers run before I/O, so after a busy spell an answer that has come gets its turn first.
+      if (left > 0) timer = setTimeout(() => setImmediate(expire), Math.min(left, MAX_TIMER));
       else expire();
       work.then(resolve, reject);
     });

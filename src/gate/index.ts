@@ -1,0 +1,12 @@
+export type { Clock } from './clock.ts';
+export type { FileStatus } from './entry.ts';
+export type { CheckOptions, Gate, SiteFile, WaitOptions } from './gate.ts';
+export { createGate } from './gate.ts';
+export { FetchError } from './http/failure.ts';
+export type { GateOptions } from './options.ts';
+export type { RedisClient, RedisStoreOptions } from './redis-store.ts';
+export { redisStore } from './redis-store.ts';
+export type { FailureCode, FetchReport, FileState, Redirect } from './report.ts';
+export type { GateReason, GateResult } from './result.ts';
+export { GateError } from './result.ts';
+export type { Store } from './store.ts';
