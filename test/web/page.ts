@@ -89,8 +89,18 @@ export class Workbench {
     return (await this.download('Download the draft')).toString();
   }
 
-  async violations(): Promise<string[]> {
+  async openTab(url: string): Promise<Workbench> {
+    const page = await this.page.context().newPage();
+    await page.goto(url);
+    return new Workbench(page);
+  }
+
+  async settled(): Promise<void> {
     await soon(() => this.page.locator('[aria-busy=true]').count()).toBe(0);
+  }
+
+  async violations(): Promise<string[]> {
+    await this.settled();
     const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
     return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   }

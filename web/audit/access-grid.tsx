@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { partition } from '../../src/analysis/crawler-classes.ts';
 import {
   crawlersFor,
   findCrawler,
@@ -30,10 +31,25 @@ function isNamed({ token }: Admission): boolean {
   return token !== null && token !== '*';
 }
 
+/** Those that the file names, then one of each operator, so that the first few tell the most. */
+function byInterest(admissions: Admission[]): Admission[] {
+  const ranked = partition(
+    admissions,
+    ({ agent }) => findCrawler(agent)?.operator ?? agent,
+  ).flatMap((alike) =>
+    alike.map((admission, rank) => ({ admission, rank: isNamed(admission) ? -1 : rank })),
+  );
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ admission }) => admission);
+}
+
 function Crawlers({ admissions, onChoose }: Props): JSX.Element {
-  const namedFirst = admissions.toSorted((a, b) => Number(isNamed(b)) - Number(isNamed(a)));
   return (
-    <LongList items={namedFirst} first={4} class="chips" more={(left) => `+${left} more`}>
+    <LongList
+      items={byInterest(admissions)}
+      first={4}
+      class="chips"
+      more={(left) => `+${left} more`}
+    >
       {(admission) => {
         const { agent } = admission;
         const caveat = crawlerCaveat(agent);

@@ -1,9 +1,12 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { count } from '../../src/wording/text.ts';
 import { agentText } from '../../src/wording/verdicts.ts';
 import { ANALYSIS_PAUSE_MS, findings } from '../state/answers.ts';
+import { editDraft } from '../state/draft.ts';
 import { workspace } from '../state/workspace.ts';
 import { AnswerCard } from '../ui/answer-card.tsx';
+import { Button } from '../ui/controls.tsx';
 import { agentLabel, Notice, shown } from '../ui/marks.tsx';
 import { lanes } from '../worker/lane.ts';
 import { live } from '../worker/live.ts';
@@ -53,10 +56,27 @@ function TreeAgent(): JSX.Element {
   );
 }
 
+async function applySafeFixes(): Promise<void> {
+  const draft = workspace.draft.value;
+  const { text, fixed } = await lanes.analysis.run('fixSafely', draft);
+  if (fixed === 0) throw new Error('No fix could be proved safe, so none was applied.');
+  editDraft(`Applied ${count(fixed, 'fix', 'fixes')}. No verdict changed.`, draft, text);
+}
+
+function SafeFixes(): JSX.Element | null {
+  const kinds = findings.answer.value?.output?.kinds;
+  if (!kinds?.some(({ shown }) => shown.some(({ fix }) => fix?.automatic))) return null;
+  return (
+    <Button icon="allowed" look="quiet" onClick={applySafeFixes}>
+      Apply all safe fixes
+    </Button>
+  );
+}
+
 export function AuditView(): JSX.Element {
   return (
     <>
-      <AnswerCard title="Findings" of={findings}>
+      <AnswerCard title="Findings" of={findings} tools={<SafeFixes />}>
         {(faults, draft) => <Findings faults={faults} draft={draft} />}
       </AnswerCard>
       <AnswerCard title="Who gets in" of={access}>

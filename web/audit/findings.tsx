@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Finding, Fix } from '../../src/analysis/lint/index.ts';
+import { applyEdits } from '../../src/analysis/text-edits.ts';
 import { count, formatNumber, printable } from '../../src/wording/text.ts';
 import { LineLink } from '../editor/line-link.tsx';
 import { editDraft } from '../state/draft.ts';
@@ -9,7 +10,7 @@ import { Badge, LongList, shown } from '../ui/marks.tsx';
 import type { Faults } from '../worker/audit.ts';
 
 export function applyFix(text: string, { title, edits }: Fix): void {
-  editDraft(`Applied: ${title}.`, text, edits);
+  editDraft(`Applied: ${title}.`, text, applyEdits(text, edits));
 }
 
 /** A URL that shows a point, and leads to its decision. */

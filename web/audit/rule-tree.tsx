@@ -13,6 +13,8 @@ import type { PathNode } from '../worker/path-tree.ts';
 /** Larger branches start closed, unless a carve-out is inside. */
 const MOST_RULES_OPEN = 3;
 const DEEPEST_OPEN = 6;
+const FIRST_AT_TOP = 30;
+const FIRST_INSIDE = 6;
 
 interface Props {
   node: PathNode;
@@ -85,8 +87,13 @@ function Branch({ node, agent, depth }: Props): JSX.Element {
 }
 
 export function RuleTree({ node, agent, depth }: Props): JSX.Element {
+  // A branch that opens for its carve-outs shows only those at first.
+  const carved = node.children.filter(
+    ({ carveOuts, rule }) => carveOuts || rule?.carvedFrom,
+  ).length;
+  const first = depth === 0 ? FIRST_AT_TOP : Math.min(carved || FIRST_INSIDE, FIRST_INSIDE);
   return (
-    <LongList items={node.children} first={depth === 0 ? 30 : 6} class="tree">
+    <LongList items={node.children} first={first} class="tree">
       {(child) => (
         <Branch key={child.rule?.line ?? child.path} node={child} agent={agent} depth={depth} />
       )}

@@ -1,5 +1,6 @@
 import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { SEVERITIES } from '../../src/analysis/lint/rule.ts';
 import { SIZE_LIMIT } from '../../src/engine/index.ts';
 import { count, formatNumber, list } from '../../src/wording/text.ts';
@@ -13,6 +14,7 @@ import { Button, dropTarget } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Badge, Notice, shown } from '../ui/marks.tsx';
 import { copy, downloadRobots, readRobotsFile } from '../ui/transfer.ts';
+import { RecentDialog } from './recent-dialog.tsx';
 
 export async function openFile(file: File): Promise<void> {
   const text = await readRobotsFile(file);
@@ -22,6 +24,7 @@ export async function openFile(file: File): Promise<void> {
 function FileBar(): JSX.Element {
   const { draft, loaded } = workspace;
   const isEdited = useComputed(() => draft.value !== loaded.value.text).value;
+  const [isListing, setListing] = useState(false);
   const revert = (): void => updateUndoably('Discarded the edits.', { draft: loaded.value.text });
   return (
     <div class="file-bar">
@@ -42,6 +45,8 @@ function FileBar(): JSX.Element {
         label="Download the draft"
         onClick={() => downloadRobots(draft.value)}
       />
+      <Button icon="recent" look="quiet" label="Recent files" onClick={() => setListing(true)} />
+      {isListing && <RecentDialog onClose={() => setListing(false)} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
-import { applyEdits, type TextEdit } from '../../src/analysis/text-edits.ts';
 import { lanes } from '../worker/lane.ts';
-import { tell } from './messages.ts';
+import { tell, tellFailure } from './messages.ts';
 import type { Loaded, Snapshot } from './schema.ts';
+import { startNewEntry } from './session.ts';
 import { snapshot, update, workspace } from './workspace.ts';
 
 /** Makes changes, says so, and offers to take them back. */
@@ -11,10 +11,11 @@ export function updateUndoably(said: string, changes: Partial<Snapshot>): void {
   tell(said, { label: 'Undo', run: () => update(Object.fromEntries(before)) });
 }
 
-/** Applies edits that were worked out for `text`, unless the draft has moved on since. */
-export function editDraft(said: string, text: string, edits: readonly TextEdit[]): void {
-  if (text === workspace.draft.value) updateUndoably(said, { draft: applyEdits(text, edits) });
-  else tell('The draft has changed since that was proposed. Try again.');
+/** Takes a text that was worked out from the draft, unless the draft has moved on since. */
+export function editDraft(said: string, before: string, after: string): void {
+  if (before !== workspace.draft.value)
+    tellFailure('The draft has changed since that was proposed. Try again.');
+  else updateUndoably(said, { draft: after });
 }
 
 /** URLs that the user did not choose give way to a list, or to a new file's. */
@@ -27,5 +28,6 @@ export async function loadFile(loaded: Loaded): Promise<void> {
   const samples = (await lanes.decision.run('sampleUrls', loaded.text)).join('\n');
   const changes: Partial<Snapshot> = { loaded, draft: loaded.text };
   if (areUrlsSamples()) Object.assign(changes, { urls: samples, samples, selection: null });
+  startNewEntry();
   updateUndoably(`Loaded ${loaded.name}.`, changes);
 }

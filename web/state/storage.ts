@@ -1,10 +1,16 @@
 import * as v from 'valibot';
 import { Snapshot } from './schema.ts';
 
-// Each tab saves under a key of its own, so that two tabs never overwrite each other's work. A list
-// of URLs is stored apart from the rest, which is written again at every keystroke.
+// A list of URLs is stored apart from the rest, which is written again at every keystroke.
 const STORES = ['workspaces', 'lists'];
 const MOST_KEPT = 20;
+
+export interface SavedEntry {
+  key: string;
+  name: string;
+  isEdited: boolean;
+  savedAt: number;
+}
 
 function result<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
@@ -37,16 +43,33 @@ export class Storage {
     return { transaction, workspaces, lists: transaction.objectStore('lists') };
   }
 
-  /** The workspace under a key, or else the one saved last. The oldest are dropped on the way. */
-  async read(wanted: string | null): Promise<Snapshot | undefined> {
+  /** The oldest first. Those past the number that is kept are deleted on the way. */
+  async keys(): Promise<string[]> {
+    const { workspaces } = this.#stores();
+    const keys = (await result(workspaces.index('savedAt').getAllKeys())) as string[];
+    await Promise.all(keys.slice(0, -MOST_KEPT).map((key) => this.delete(key)));
+    return keys.slice(-MOST_KEPT);
+  }
+
+  /** The newest first. */
+  async list(): Promise<SavedEntry[]> {
+    const keys = (await this.keys()).reverse();
+    const { workspaces } = this.#stores();
+    return Promise.all(
+      keys.map(async (key) => {
+        const { loaded, draft, savedAt } = await result(workspaces.get(key));
+        return { key, name: loaded.name, isEdited: draft !== loaded.text, savedAt };
+      }),
+    );
+  }
+
+  async delete(key: string): Promise<void> {
     const { workspaces, lists } = this.#stores();
-    const keys = await result(workspaces.index('savedAt').getAllKeys());
-    const key = keys.find((each) => each === wanted) ?? keys.at(-1);
-    if (key === undefined) return undefined;
-    for (const old of keys.slice(0, -MOST_KEPT).filter((each) => each !== key)) {
-      workspaces.delete(old);
-      lists.delete(old);
-    }
+    await Promise.all([workspaces.delete(key), lists.delete(key)].map(result));
+  }
+
+  async read(key: string): Promise<Snapshot | undefined> {
+    const { workspaces, lists } = this.#stores();
     const [saved, urlFile] = await Promise.all([workspaces.get(key), lists.get(key)].map(result));
     const parsed = v.safeParse(Snapshot, { ...saved, urlFile: urlFile ?? null });
     return parsed.success ? parsed.output : undefined;

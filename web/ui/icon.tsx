@@ -25,6 +25,7 @@ const PATHS = {
   up: 'M8 13V3M4.5 6.5L8 3l3.5 3.5',
   down: 'M8 3v10M4.5 9.5L8 13l3.5-3.5',
   next: 'M6 3.5L10.5 8 6 12.5',
+  recent: `${CIRCLE}M8 4.5V8l2.5 1.5`,
   undo: 'M5.5 3L2.5 6l3 3M3 6h7a3.5 3.5 0 0 1 0 7H7',
 };
 

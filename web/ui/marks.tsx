@@ -7,6 +7,7 @@ import { Button } from './controls.tsx';
 import { Icon } from './icon.tsx';
 
 const LONGEST_SHOWN = 300;
+const FEWEST_AFTER_MORE = 40;
 
 export type Tone = 'allowed' | 'blocked' | 'partly' | 'unstated' | Severity;
 
@@ -75,14 +76,16 @@ export function LongList<Item>({
   more = (left) => `Show more (${left} left)`,
   ...list
 }: LongListProps<Item>): JSX.Element {
-  const [most, setMost] = useState(first);
-  const left = items.length - most;
+  const [most, setMost] = useState(0);
+  const wanted = Math.max(most, first);
+  // One more item takes no more room than the button would.
+  const left = items.length > wanted + 1 ? items.length - wanted : 0;
   return (
     <ul {...list}>
-      {items.slice(0, most).map(children)}
+      {items.slice(0, items.length - left).map(children)}
       {left > 0 && (
         <li class="more">
-          <Button look="quiet" onClick={() => setMost(most * 5)}>
+          <Button look="quiet" onClick={() => setMost(Math.max(wanted * 5, FEWEST_AFTER_MORE))}>
             {more(formatNumber(left))}
           </Button>
         </li>

@@ -1,5 +1,6 @@
 import { audienceFor, crawlerClasses, partition } from '../../src/analysis/crawler-classes.ts';
 import { findUrl } from '../../src/analysis/find-url.ts';
+import { fixAll } from '../../src/analysis/lint/fix-all.ts';
 import { type Finding, LINT_RULES, lint, type Severity } from '../../src/analysis/lint/index.ts';
 import { SEVERITIES } from '../../src/analysis/lint/rule.ts';
 import type { Policy } from '../../src/engine/index.ts';
@@ -34,6 +35,11 @@ export function rankFindings(findings: readonly Finding[]): Faults {
 
 export function findFaults(text: string): Faults {
   return rankFindings(lint(parsed(text)));
+}
+
+export function fixSafely(text: string): { text: string; fixed: number } {
+  const result = fixAll(parsed(text));
+  return { text: result.text, fixed: result.fixed.length };
 }
 
 /** How much of a site a crawler may fetch. */

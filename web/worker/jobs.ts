@@ -1,4 +1,4 @@
-import { findFaults, surveyAccess } from './audit.ts';
+import { findFaults, fixSafely, surveyAccess } from './audit.ts';
 import { compare } from './compare.ts';
 import { decide, describeFile } from './decision.ts';
 import { attach, grid, gridAsCsv } from './grid.ts';
@@ -13,6 +13,7 @@ export const jobs = {
   describeFile,
   exampleOfRule,
   findFaults,
+  fixSafely,
   grid,
   gridAsCsv,
   pathTree,
