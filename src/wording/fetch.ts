@@ -19,6 +19,12 @@ export function fetchSentence(report: FetchReport): string {
   return `${url}${hops.join('')}: ${outcomeText(report)}${state === 'found' ? bytes : ''}.`;
 }
 
+/** What decided, in a few words, where no file was found. */
+export function fileCauseText(report: FetchReport): string {
+  const what = report.state === 'missing' ? 'no robots.txt' : 'robots.txt is unreachable';
+  return `${what}: ${outcomeText(report)}`;
+}
+
 const WHILE_UNREACHABLE: Record<Dialect, string> = {
   google:
     "Google's crawlers stop crawling the site for 12 hours, then use their last good copy for 30 days, or crawl without limits if they have none.",

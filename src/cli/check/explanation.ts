@@ -14,10 +14,11 @@ import { type Cell, table } from '../table.ts';
 
 const LONGEST_BAR = 30;
 
-export const VERDICT_STYLES: Record<ReturnType<typeof verdictWord>, Style> = {
+export const VERDICT_STYLES: Record<ReturnType<typeof verdictWord> | 'unknown', Style> = {
   allowed: 'green',
   blocked: 'red',
   unstated: 'yellow',
+  unknown: 'yellow',
 };
 
 /** Each matching rule with a bar of its length, so that the eye finds the longest. */
@@ -36,12 +37,21 @@ function matchTable({ matches, rule }: Explanation): string[] {
   return rows.length > 0 ? [...table(['Line', 'Matching rule', 'Length'], rows, '  '), ''] : [];
 }
 
+export function headline(
+  verdict: keyof typeof VERDICT_STYLES,
+  url: string,
+  agent: string,
+  detail: string,
+): string {
+  return `${paint(VERDICT_STYLES[verdict], verdict.toUpperCase())}  ${paint('bold', url)}  ${paint('dim', `for ${agentText(agent)}, ${detail}`)}`;
+}
+
 export function explanationLines(url: string, explanation: Explanation): string[] {
   const { agent, allowed, dialect } = explanation;
   const verdict = verdictWord(agent, explanation);
   const notes = [...explanationNotes(explanation), ...(allowed ? [] : [BLOCKING_CAVEAT])];
   return [
-    `${paint(VERDICT_STYLES[verdict], verdict.toUpperCase())}  ${paint('bold', url)}  ${paint('dim', `for ${agentText(agent)}, ${dialect} dialect`)}`,
+    headline(verdict, url, agent, `${dialect} dialect`),
     '',
     printable(groupSentence(explanation)),
     '',

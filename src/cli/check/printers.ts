@@ -1,40 +1,55 @@
 import { type Agent, findCrawler } from '../../crawlers/index.ts';
-import type { Decision, Policy } from '../../engine/index.ts';
+import type { FetchReport } from '../../gate/report.ts';
 import { crawlerCaveat, PURPOSE_NAMES } from '../../wording/crawlers.ts';
+import { fileCauseText } from '../../wording/fetch.ts';
 import { printable } from '../../wording/text.ts';
 import { causeText, reportedReason, verdictWord } from '../../wording/verdicts.ts';
 import { notice, paint, writeLines } from '../output.ts';
 import { type DataFormat, openRows, type RowWriter } from '../report.ts';
 import { type Cell, table } from '../table.ts';
-import { explanationLines, VERDICT_STYLES } from './explanation.ts';
-
-/** One crawler's verdict on one URL. */
-export interface Answer {
-  url: string;
-  policy: Policy;
-  decision: Decision;
-}
+import type { Answer } from './answers.ts';
+import { explanationLines, headline, VERDICT_STYLES } from './explanation.ts';
 
 export type Printer = RowWriter<Answer>;
 
 const COLUMNS = ['url', 'agent', 'allowed', 'reason', 'line', 'pattern'] as const;
 
-type Row = Record<(typeof COLUMNS)[number], unknown>;
+type Row = Record<(typeof COLUMNS)[number] | 'file', unknown>;
 
-function toRow({ url, policy, decision: { allowed, reason, rule } }: Answer): Row {
-  const agent = policy.agent.name;
+type Verdict = keyof typeof VERDICT_STYLES;
+
+function reasonOf({ judge: { agent, file }, decision }: Answer): string {
+  if (!decision) return 'unreachable';
+  const reason = reportedReason(agent.name, decision.reason);
+  return file?.state === 'missing' && reason !== 'no-preference' ? 'no-file' : reason;
+}
+
+function verdictOf({ judge, decision }: Answer): Verdict {
+  return decision ? verdictWord(judge.agent.name, decision) : 'unknown';
+}
+
+function causeOf({ judge: { agent, file }, decision }: Answer): string {
+  return decision && file?.state !== 'missing'
+    ? causeText(agent.name, decision)
+    : fileCauseText(file as FetchReport);
+}
+
+function toRow(answer: Answer): Row {
+  const { url, judge, decision } = answer;
   return {
     url,
-    agent,
-    allowed,
-    reason: reportedReason(agent, reason),
-    line: rule?.line ?? null,
-    pattern: rule?.pattern ?? null,
+    agent: judge.agent.name,
+    allowed: decision?.allowed ?? null,
+    reason: reasonOf(answer),
+    line: decision?.rule?.line ?? null,
+    pattern: decision?.rule?.pattern ?? null,
+    file: judge.file,
   };
 }
 
 function withExplanation(answer: Answer): Row {
-  return Object.assign(toRow(answer), { explanation: answer.policy.explain(answer.url) });
+  const explanation = answer.judge.policy?.explain(answer.url) ?? null;
+  return Object.assign(toRow(answer), { explanation });
 }
 
 /** For output that has no room for a note beside each crawler. */
@@ -58,25 +73,26 @@ export async function dataPrinter(
 }
 
 export function explanationPrinter(): Printer {
+  const explain = (answer: Answer): string[] => {
+    const { agent, policy, file } = answer.judge;
+    return policy && file?.state !== 'missing'
+      ? explanationLines(answer.url, policy.explain(answer.url))
+      : [headline(verdictOf(answer), answer.url, agent.name, causeOf(answer))];
+  };
   let printed = 0;
   return {
     add: (answers) =>
-      writeLines(
-        answers.flatMap(({ url, policy }) => [
-          ...(printed++ > 0 ? [''] : []),
-          ...explanationLines(url, policy.explain(url)),
-        ]),
-      ),
+      writeLines(answers.flatMap((answer) => [...(printed++ > 0 ? [''] : []), ...explain(answer)])),
     end: async () => {},
   };
 }
 
 /** One URL, and a row for each crawler. */
 export function rosterPrinter(): Printer {
-  const toCells = ({ policy, decision }: Answer): Cell[] => {
-    const { name } = policy.agent;
-    const verdict = verdictWord(name, decision);
-    const { via, token } = policy.group;
+  const toCells = (answer: Answer): Cell[] => {
+    const { name } = answer.judge.agent;
+    const verdict = verdictOf(answer);
+    const { via = '', token = null } = answer.judge.policy?.group ?? {};
     return [
       name,
       findCrawler(name)
@@ -84,7 +100,7 @@ export function rosterPrinter(): Printer {
         .join(', ') ?? '',
       { text: verdict, style: VERDICT_STYLES[verdict] },
       via === 'own' || token === null ? via : (findCrawler(token)?.token ?? token),
-      causeText(name, decision),
+      causeOf(answer),
       { text: crawlerCaveat(name), style: 'dim' },
     ];
   };
@@ -102,11 +118,11 @@ export function rosterPrinter(): Printer {
 /** A line for each URL and crawler, printed as they come. */
 export function linePrinter(agents: readonly Agent[]): Printer {
   const width = Math.max(...agents.map(({ name }) => name.length));
-  const toLine = ({ url, policy, decision }: Answer): string => {
-    const { name } = policy.agent;
-    const verdict = verdictWord(name, decision);
-    const cause = paint('dim', `(${causeText(name, decision)})`);
-    return `${paint(VERDICT_STYLES[verdict], verdict.padEnd(8))} ${printable(name.padEnd(width))}  ${printable(url)}  ${cause}`;
+  const toLine = (answer: Answer): string => {
+    const { name } = answer.judge.agent;
+    const verdict = verdictOf(answer);
+    const cause = paint('dim', `(${causeOf(answer)})`);
+    return `${paint(VERDICT_STYLES[verdict], verdict.padEnd(8))} ${printable(name.padEnd(width))}  ${printable(answer.url)}  ${cause}`;
   };
   return {
     add: (answers) => writeLines(answers.map(toLine)),

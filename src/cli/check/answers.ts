@@ -1,0 +1,67 @@
+import type { Agent } from '../../crawlers/index.ts';
+import { type Decision, type Policy, type Robots, UrlError } from '../../engine/index.ts';
+import type { Zone } from '../../gate/http/addresses.ts';
+import type { FetchReport } from '../../gate/report.ts';
+import type { ListedUrl } from '../../site/url-list.ts';
+import type { UrlBatch } from '../url-input.ts';
+
+/** URLs, with the zone of the site that listed them if the user did not. */
+export type Batch = UrlBatch & { namedBy?: Zone | undefined };
+
+/** One crawler, and the file that it is judged by. */
+export interface Judge {
+  agent: Agent;
+  /** Null where the file is unreachable. */
+  policy: Policy | null;
+  /** Where the file came from a site. */
+  file: FetchReport | undefined;
+}
+
+/** One crawler's verdict on one URL. */
+export interface Answer {
+  url: string;
+  judge: Judge;
+  /** Null where the file is unreachable. */
+  decision: Decision | null;
+}
+
+export function judgesOf(
+  robots: Robots | null,
+  agents: readonly Agent[],
+  file: FetchReport | undefined,
+): Judge[] {
+  return agents.map((agent) => ({ agent, policy: robots?.forAgent(agent) ?? null, file }));
+}
+
+/** Reports a URL that has no verdict, and throws any other error again. */
+export function rejectUrl({ reject }: Batch, entry: ListedUrl, error: unknown): void {
+  if (!(error instanceof UrlError)) throw error;
+  reject(entry, error.message);
+}
+
+export function addAnswers(
+  answers: Answer[],
+  batch: Batch,
+  entry: ListedUrl,
+  judges: readonly Judge[],
+): void {
+  const { url } = entry;
+  try {
+    for (const judge of judges)
+      answers.push({ url, judge, decision: judge.policy?.decide(url) ?? null });
+  } catch (error) {
+    rejectUrl(batch, entry, error);
+  }
+}
+
+/** The answers of one file for all the URLs. */
+export async function* answersFrom(
+  batches: AsyncIterable<Batch>,
+  judges: readonly Judge[],
+): AsyncGenerator<Answer[]> {
+  for await (const batch of batches) {
+    const answers: Answer[] = [];
+    for (const entry of batch.urls) addAnswers(answers, batch, entry, judges);
+    yield answers;
+  }
+}
