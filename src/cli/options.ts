@@ -57,16 +57,18 @@ export interface CrawlerOptions {
   dialect?: Dialect;
 }
 
+export function dialectOption(): Option {
+  return new Option(
+    '--dialect <dialect>',
+    "how to read the file, instead of each crawler's own way",
+  ).choices(DIALECTS);
+}
+
 export function addCrawlerOptions(command: Command): Command {
   return command
     .option('--agent <name>', 'a crawler, by token or User-Agent header (repeatable)', collect)
     .addOption(purposeOption())
-    .addOption(
-      new Option(
-        '--dialect <dialect>',
-        "how to read the file, instead of each crawler's own way",
-      ).choices(DIALECTS),
-    );
+    .addOption(dialectOption());
 }
 
 /** "GPTBot,CCBot" is a list, while the comma in a header or an unclosed name is not a separator. */

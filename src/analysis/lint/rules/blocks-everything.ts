@@ -10,7 +10,7 @@ const MAJOR_SEARCH_CRAWLERS = ['Googlebot', 'bingbot'];
 const OTHER_SEARCH_CRAWLERS = ['DuckDuckBot', 'Applebot', 'YandexBot', 'Baiduspider'];
 
 /** Files that a closed site often leaves open, and that are no pages. */
-const NO_PAGE = /^\/\.well-known\/|\.(?:txt|xml|ico|css|js)[*$]?$/;
+export const NO_PAGE = /^\/\.well-known\/|\.(?:txt|xml|ico|css|js)[*$]?$/;
 
 /** The Disallow that shuts a crawler out of the home page, if it can fetch no other page either. */
 function closingRule(file: LintedFile, name: string): Pattern | undefined {
