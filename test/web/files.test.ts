@@ -118,7 +118,7 @@ test('a reload, a second tab and another file lose no work', async () => {
 
   await second.load('');
   await second.click('Recent files');
-  await second.page.getByRole('button', { name: 'robots.txt', exact: true }).first().click();
+  await second.page.getByRole('button', { name: 'robots.txt', exact: true }).last().click();
   await soon(() => second.editor.innerText()).toContain('# one two');
 });
 
