@@ -2,6 +2,7 @@ import {
   type Agent,
   type AgentInput,
   crawlersFor,
+  PURPOSE_SETS,
   type PurposeSet,
   resolveAgent,
 } from '../crawlers/index.ts';
@@ -51,6 +52,18 @@ const CLAIMS = [
   ['block', 'blocked', 'url'],
   ['blockUnder', 'blocked', 'under'],
 ] as const;
+
+const KEYS: readonly string[] = ['agents', 'purposes', 'except', ...CLAIMS.map(([key]) => key)];
+
+/** A claim that is misspelt would otherwise pass by never being checked. */
+function checkSpelling(expectation: Expectation): void {
+  for (const [key, value = []] of Object.entries(expectation)) {
+    if (!KEYS.includes(key)) throw new TypeError(`Unknown key "${key}". Use ${KEYS.join(', ')}.`);
+    if (!Array.isArray(value)) throw new TypeError(`${key} must be an array.`);
+  }
+  const unknown = expectation.purposes?.find((purpose) => !PURPOSE_SETS.includes(purpose));
+  if (unknown !== undefined) throw new TypeError(`There is no purpose "${unknown}".`);
+}
 
 function crawlersOf({ agents = [], purposes = [] }: Expectation): Agent[] {
   const tokens = purposes
@@ -111,6 +124,7 @@ function checkExpectation(
   expectation: Expectation,
   options: ExpectationOptions,
 ): Outcome[] {
+  checkSpelling(expectation);
   const agents = crawlersOf(expectation);
   const claims = claimsOf(expectation, options);
   if (agents.length === 0) throw new TypeError('An expectation needs agents or purposes.');

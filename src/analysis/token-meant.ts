@@ -30,10 +30,9 @@ function isSlip(typed: string, letters: string): boolean {
   if (typed[0] !== letters[0] || Math.abs(typed.length - letters.length) > 1) return false;
   const edits = distance(typed, letters);
   if (edits === 1 && letters.length >= SHORTEST_GUESSED) return true;
-  // Two letters swapped, or one doubled.
-  return (
-    edits <= 2 && (sorted(typed) === sorted(letters) || undoubled(typed) === undoubled(letters))
-  );
+  // Two letters swapped, or one doubled or left single.
+  if (typed.length === letters.length) return edits <= 2 && sorted(typed) === sorted(letters);
+  return edits === 1 && undoubled(typed) === undoubled(letters);
 }
 
 /** The registered token that a name which is not one was probably meant to be. */

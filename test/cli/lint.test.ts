@@ -1,0 +1,121 @@
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { robotwise, scratch } from '../support/command.ts';
+import { serve } from '../support/server.ts';
+
+const CLOSED = 'User-agent: *\nDisallow: /\n';
+const WARNED = 'User-agent: *\nDisallow: cart/\n';
+const lint = (input: string, ...args: string[]) => robotwise(['lint', '-', ...args], { input });
+
+test.each([
+  [CLOSED, [], 1],
+  [CLOSED, ['--closed'], 0],
+  [CLOSED, ['--disable', 'noindex,blocks-everything'], 0],
+  [CLOSED, ['--disable', 'blocks-all'], 2],
+  [WARNED, [], 0],
+  [WARNED, ['--fail-on', 'warning'], 1],
+  [WARNED, ['--fix'], 2],
+])('%j with %j exits with %i', async (input, args, status) => {
+  expect((await lint(input, ...args)).status).toBe(status);
+});
+
+test('a source that cannot be read does not stop the others', async () => {
+  const cwd = scratch({ 'b.txt': CLOSED });
+  const { status, stdout, stderr } = await robotwise(
+    ['lint', 'a.txt', 'b.txt', '--format', 'json'],
+    { cwd },
+  );
+  expect([status, stderr]).toEqual([2, 'error: Cannot read a.txt: no such file or directory.\n']);
+  expect(JSON.parse(stdout)).toMatchObject([
+    { source: 'b.txt', code: 'blocks-everything', line: 2 },
+  ]);
+});
+
+test('text shows five findings of a kind, unless all are asked for', async () => {
+  const input = `User-agent: *\n${[...'abcdefg'].map((name) => `Disallow: ${name}\n`).join('')}`;
+  const { stdout } = await lint(input);
+  expect(stdout.match(/ {2}never-matches/g)).toHaveLength(5);
+  expect(stdout).toContain('2 more never-matches warnings');
+  expect((await lint(input, '--all')).stdout.match(/ {2}never-matches/g)).toHaveLength(7);
+});
+
+test("a site's file is linted as served", async () => {
+  const { origin } = await serve({ '/robots.txt': '<!doctype html><title>Shop</title>' });
+  const { status, stdout } = await robotwise(['lint', origin]);
+  expect(status).toBe(1);
+  expect(stdout).toContain(`${origin}/robots.txt:1  error  not-robots-txt`);
+});
+
+test('robotwise.yaml regrades rules, and only a named environment is closed', async () => {
+  const cwd = scratch({
+    'robotwise.yaml':
+      'lint: {rules: {never-matches: error}}\nenvironments: {staging: {file: closed.txt, closed: true}}',
+    'closed.txt': CLOSED,
+    'warned.txt': WARNED,
+  });
+  const status = async (...args: string[]) => (await robotwise(['lint', ...args], { cwd })).status;
+  expect([
+    await status('warned.txt'),
+    await status('closed.txt'),
+    await status('--env', 'staging'),
+  ]).toEqual([1, 1, 0]);
+});
+
+test('--fix writes through a link, keeps the mode and the other bytes, and leaves no other file', async () => {
+  const content = (rules: string) =>
+    Buffer.from(`# caf\xe9\r\nUser-agent: *\r\nDisallow: /a/\r\n${rules}`, 'latin1');
+  const cwd = scratch({ 'real.txt': content('Disallow: /a/b\r\n') });
+  const real = join(cwd, 'real.txt');
+  chmodSync(real, 0o640);
+  symlinkSync('real.txt', join(cwd, 'robots.txt'));
+  expect(await robotwise(['lint', 'robots.txt', '--fix'], { cwd })).toMatchObject({
+    status: 0,
+    stdout: 'No findings in robots.txt.\n',
+  });
+  expect(readFileSync(real)).toEqual(content(''));
+  expect(statSync(real).mode & 0o777).toBe(0o640);
+  expect(lstatSync(join(cwd, 'robots.txt')).isSymbolicLink()).toBe(true);
+  expect(readdirSync(cwd)).toEqual(['real.txt', 'robots.txt']);
+});
+
+test("github annotations keep a file's text and name as text", async () => {
+  const cwd = scratch({ 'a,b.txt': 'User-agent: *\nDisallow: x%0A::error::\x1b[31m\n' });
+  const { stdout } = await robotwise(['lint', 'a,b.txt', '--format', 'github'], { cwd });
+  expect(stdout).toMatch(
+    /^::warning file=a%2Cb.txt,line=2,title=never-matches::"Disallow: x%250A::error::\\x1B\[31m".*\n$/,
+  );
+});
+
+test('sarif gives each result its rule and place', async () => {
+  const cwd = scratch({ 'my site/robots.txt': CLOSED });
+  const { status, stdout } = await robotwise(['lint', 'my site/robots.txt', '--format', 'sarif'], {
+    cwd,
+  });
+  const { version, runs } = JSON.parse(stdout);
+  const [{ tool, results }] = runs;
+  expect([status, version]).toEqual([1, '2.1.0']);
+  expect(results).toMatchObject([
+    {
+      ruleId: 'blocks-everything',
+      level: 'error',
+      locations: [
+        {
+          physicalLocation: {
+            artifactLocation: { uri: 'my%20site/robots.txt' },
+            region: { startLine: 2 },
+          },
+        },
+      ],
+    },
+  ]);
+  expect(tool.driver.rules[results[0].ruleIndex].id).toBe('blocks-everything');
+});
+
+test('csv has a row for each finding', async () => {
+  const [heading, row] = (await lint(WARNED, '--format', 'csv')).stdout.split(/\r?\n/);
+  expect(heading).toBe('source,line,severity,code,message,example,agent,fix');
+  expect(row).toMatch(
+    /^standard input,2,warning,never-matches,.*,\/cart\/,\*,"Change to ""\/cart\/"""$/,
+  );
+});
