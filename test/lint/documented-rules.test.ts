@@ -31,7 +31,7 @@ test('an entry without a pair of examples shows the command instead', () => {
   const bare = entries.filter(
     ({ code, severity, reported, body }) => !reported && !body.includes(`${severity}  ${code}`),
   );
-  expect(bare.map(({ code }) => code)).toEqual(['undecided']);
+  expect(bare.map(({ code }) => code)).toEqual([]);
 });
 
 describe.each(entries.filter(({ reported }) => reported))(

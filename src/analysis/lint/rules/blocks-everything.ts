@@ -38,9 +38,13 @@ export const blocksEverything: LintRule = {
     for (const [line, rule] of new Map(closed.map(({ rule }) => [rule.offset, rule]))) {
       const names = closed.filter((each) => each.rule.offset === line).map(({ name }) => name);
       const others = forAll?.offset === line ? [UNNAMED] : [];
+      const hint =
+        closed.length === MAJOR_SEARCH_CRAWLERS.length
+          ? ' If that is meant, declare the site closed, with --closed or "closed: true".'
+          : '';
       yield {
         line,
-        message: `${quotePattern(rule)} closes the whole site to ${listOf([...names, ...others])}, so its pages will drop out of search. If that is meant, declare the site closed, with --closed or "closed: true".`,
+        message: `${quotePattern(rule)} closes the whole site to ${listOf([...names, ...others])}, so its pages will drop out of search.${hint}`,
         example: '/',
         agent: names[0] as string,
       };
