@@ -14,6 +14,14 @@ export default defineConfig([
     root: 'src',
     dts: true,
   },
+  // Most users of robots-parser `require` it, and not every loader can require an ES module.
+  {
+    ...shared,
+    entry: { index: 'src/robots-parser/commonjs.ts' },
+    outDir: 'dist/robots-parser',
+    format: 'cjs',
+    dts: true,
+  },
   // Built apart from the library, so that the command starts from as few files as it can.
   {
     ...shared,

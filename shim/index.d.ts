@@ -1,0 +1,3 @@
+import robotsParser = require('robotwise/robots-parser');
+
+export = robotsParser;
