@@ -48,8 +48,9 @@ export function siteAddress(source: string): URL | undefined {
   if (!address || address.startsWith('/') || existsSync(source)) return undefined;
   // A mistyped robots.new or robots.live must not be answered by a stranger's site of that name.
   if (/^robots\.[^./]+$/i.test(source)) return undefined;
-  if (!URL.canParse(address)) throw new Error(`${source} is not a valid address.`);
-  return new URL(address);
+  const url = URL.parse(address);
+  if (!url) throw new Error(`${source} is not a valid address.`);
+  return url;
 }
 
 async function readSite(source: string, site: URL, options: SourceOptions): Promise<LoadedSource> {

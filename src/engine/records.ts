@@ -72,7 +72,7 @@ function readData(key: string, value: string): RecordData {
     case 'content-usage':
       return readContentUsage(value);
     case 'license':
-      return { type: key, url: URL.canParse(value) ? value : null };
+      return { type: key, url: URL.parse(value) ? value : null };
     case 'host':
       return { type: key, host: value.toLowerCase() };
     case 'clean-param': {

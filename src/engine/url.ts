@@ -38,8 +38,10 @@ export function originOf(url: string | URL): string {
   const length = plainOriginLength(text);
   if (length >= 0) return text.slice(0, length);
   const authority = ANY_ORIGIN.exec(text.trim())?.[0];
-  if (!authority || !URL.canParse(authority)) throw invalid(url);
-  return new URL(authority).origin;
+  // Not `URL.canParse`: once optimised, Node 20's refuses hosts such as bücher.example.
+  const parsed = authority && URL.parse(authority);
+  if (!parsed) throw invalid(url);
+  return parsed.origin;
 }
 
 /** Where the path starts in a URL of `origin` that is written in the usual way; else -1. */

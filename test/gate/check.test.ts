@@ -66,6 +66,13 @@ test('RFC 9309 §2.3: one file for each scheme, host and port', async () => {
   ]);
 });
 
+test('an IDN host is still read once the code is hot', async () => {
+  const { gate } = await gateOn(RULES);
+  const reasons = new Set();
+  for (let n = 0; n < 50_000; n++) reasons.add((await gate.check('http://bücher.example/')).reason);
+  expect([...reasons]).toEqual(['no-matching-rule']);
+});
+
 test.each([
   ...['', '/news', 'mailto:a@shop.example', 'ftp://shop.example/', 'http://', undefined].map(
     (url) => [url, 'invalid-url'],

@@ -71,9 +71,9 @@ async function* readUrls(
   const sources = options.sitemap.filter((each) => each !== OWN_SITEMAPS);
   const wantsOwn = sources.length < options.sitemap.length;
   if (wantsOwn && !source) {
-    const sites = typed.urls.filter(({ url }) => URL.canParse('/', url));
+    const sites = typed.urls.flatMap(({ url }) => URL.parse('/', url)?.href ?? []);
     if (sites.length === 0) throw new Error('Give --sitemap a site, a URL or a file.');
-    sources.push(...sites.map(({ url }) => new URL('/', url).href));
+    sources.push(...new Set(sites));
   }
   const starts = [wantsOwn && source ? listedIn(source) : []];
   for (const each of sources) starts.push(await sitemapsAt(each, load));

@@ -43,7 +43,7 @@ const url = v.pipe(
   v.string(),
   v.regex(/^(?:\/|https?:\/\/)/, ({ input }) => `"${input}" must start with / or https://.`),
   v.check(
-    (text) => text.startsWith('/') || URL.canParse(text),
+    (text) => text.startsWith('/') || URL.parse(text) !== null,
     ({ input }) => `"${input}" is not a URL.`,
   ),
   v.check(

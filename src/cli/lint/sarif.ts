@@ -9,7 +9,7 @@ import { details, type Linted } from './text.ts';
 const MOST_RELATED = 20;
 
 function uriOf({ name, path }: Linted): string {
-  if (path === undefined) return URL.canParse(name) ? name : 'stdin';
+  if (path === undefined) return URL.parse(name) ? name : 'stdin';
   return isAbsolute(path)
     ? pathToFileURL(path).href
     : path.split(sep).map(encodeURIComponent).join('/');

@@ -46,9 +46,8 @@ const ABOUT_THE_BODY = /^content-/;
 
 /** The URL as it is requested; null unless it is http or https. */
 export function webUrl(text: string | URL, base?: URL | string): URL | null {
-  if (!URL.canParse(String(text), base?.toString())) return null;
-  const url = new URL(text, base);
-  if (url.protocol !== 'http:' && url.protocol !== 'https:') return null;
+  const url = URL.parse(String(text), base?.toString());
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return null;
   url.hash = url.username = url.password = '';
   return url;
 }

@@ -6,7 +6,7 @@ const LOCAL_HOST =
   /^(?:(?:.*\.)?localhost|.*\.local|\[::1?\]|(?:0|10|127)(?:\.\d+){3}|(?:192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+){2})$/;
 
 function isWebUrl(value: string): boolean {
-  return /^https?:\/\/[^/]/i.test(value) && URL.canParse(value);
+  return /^https?:\/\/[^/]/i.test(value) && URL.parse(value) !== null;
 }
 
 function isLocal(url: string): boolean {
