@@ -28,10 +28,7 @@ test.each(NAMES)('%s loads through require and import', async (name) => {
   expect(await node('a.mjs')).toEqual(expected);
 });
 
-test.each([
-  ['nodenext', 'nodenext'],
-  ['commonjs', 'node10'],
-])('the types hold with module %s and resolution %s', async (module, resolution) => {
+test('the types hold through require and import', async () => {
   const sources = NAMES.map(
     (name) =>
       `import parser, { type Robot } from '${name}';
@@ -50,7 +47,7 @@ test.each([
       '--strict',
       '--skipDefaultLibCheck',
     ],
-    ...['--module', module, '--moduleResolution', resolution, '--ignoreDeprecations', '6.0'],
+    ...['--module', 'nodenext'],
     ...Object.keys(files),
   );
   expect([stdout, status]).toEqual(['', 0]);

@@ -1,0 +1,110 @@
+import robotsParser from 'robots-parser';
+import { createGate, type Gate, type GateOptions } from 'robotwise/gate';
+import dropIn from 'robotwise/robots-parser';
+import { seededRandom } from '../generated.ts';
+import { loopbackSite } from '../loopback.ts';
+import { type Bench, bestTime, formatMs, printTable, retainedBytes } from '../measure.ts';
+import { AGENT, buildWorkloads, type Visit } from '../workloads.ts';
+
+type Robot = ReturnType<typeof robotsParser>;
+
+/** A gate whose files come from memory. Nothing is looked up or connected to. */
+function offlineGate(bodyFor: (url: string) => Uint8Array, options?: Partial<GateOptions>): Gate {
+  const fetch = async (url: string): Promise<Response> => new Response(bodyFor(url));
+  return createGate({ agent: AGENT, fetch, resolve: async () => [], ...options });
+}
+
+/** In turns, so that a busy moment of the machine falls on both alike. */
+async function race(name: string, size: number, peer: () => unknown, ours: () => unknown) {
+  let [peerMs, ourMs] = [Infinity, Infinity];
+  for (let round = 0; round < 3; round++) {
+    peerMs = Math.min(peerMs, await bestTime(peer, 1));
+    ourMs = Math.min(ourMs, await bestTime(ours, 6));
+  }
+  const ratio = `${(peerMs / ourMs).toFixed(1)}×`;
+  return [name, formatMs(peerMs / size), formatMs(ourMs / size), ratio];
+}
+
+async function cachedChecks(visits: Visit[]): Promise<string[][]> {
+  const bodies = new Map(visits.map(({ robotsUrl, bytes }) => [robotsUrl, bytes]));
+  const gate = offlineGate((url) => bodies.get(url) as Uint8Array);
+  const inOrder = visits.flatMap(({ robotsUrl, text, urls }) => {
+    const robot: Robot = robotsParser(robotsUrl, text);
+    return urls.map((url) => ({ url, robot }));
+  });
+  const random = seededRandom(3);
+  const shuffled = inOrder.map(() => inOrder[random(inOrder.length)] as (typeof inOrder)[number]);
+  const rows = [];
+  for (const [name, asks] of Object.entries({ 'site by site': inOrder, 'at random': shuffled })) {
+    const peer = (): void => {
+      for (const { url, robot } of asks) robot.isAllowed(url, AGENT);
+    };
+    const ours = async (): Promise<void> => {
+      for (const { url } of asks) await gate.check(url);
+    };
+    rows.push(await race(name, asks.length, peer, ours));
+  }
+  return rows;
+}
+
+function dropInRace([name, visits]: [string, Visit[]]): Promise<string[]> {
+  // Each has a loop of its own, so that no call site is shared between them.
+  const peer = (): void => {
+    for (const { robotsUrl, text, urls } of visits) {
+      const robot = robotsParser(robotsUrl, text);
+      for (const url of urls) robot.isAllowed(url, AGENT);
+    }
+  };
+  const ours = (): void => {
+    for (const { robotsUrl, text, urls } of visits) {
+      const robot = dropIn(robotsUrl, text);
+      for (const url of urls) robot.isAllowed(url, AGENT);
+    }
+  };
+  return race(name, visits.flatMap(({ urls }) => urls).length, peer, ours);
+}
+
+async function memoryRow(visits: Visit[], mebibytes: number): Promise<string[]> {
+  let visit = visits[0] as Visit;
+  const gate = offlineGate(() => visit.bytes, { maxCacheBytes: mebibytes * 2 ** 20 });
+  const row = [`${mebibytes} MiB`];
+  const before = retainedBytes();
+  for (let origin = 1; origin <= 100_000; origin++) {
+    visit = visits[origin % visits.length] as Visit;
+    const pathStart = visit.robotsUrl.lastIndexOf('/');
+    for (const url of visit.urls.slice(0, 20))
+      await gate.check(`https://www.site-${origin}.example${url.slice(pathStart)}`);
+    if (origin % 25_000 === 0) row.push(`${((retainedBytes() - before) / 2 ** 20).toFixed(1)} MiB`);
+  }
+  return row;
+}
+
+async function concurrentChecks(): Promise<(string | number)[]> {
+  const site = await loopbackSite(() => 'User-agent: *\nDisallow: /till/');
+  const gate = createGate({ agent: AGENT, allowPrivate: true, proxy: false });
+  const checks = Array.from({ length: 1000 }, (_, page) => gate.check(`${site.origin}/${page}`));
+  const results = await Promise.all(checks);
+  return [results.filter(({ verdict }) => verdict === 'allow').length, site.requests];
+}
+
+export async function run({ sites }: Bench): Promise<void> {
+  const workloads = buildWorkloads(sites);
+  printTable(
+    'A cached gate.check, awaited, beside isAllowed on a parsed file (crawl workload)',
+    ['Order of URLs', 'robots-parser', 'gate.check', 'Speed'],
+    await cachedChecks(workloads.crawl),
+  );
+  const rows = [];
+  for (const workload of Object.entries(workloads)) rows.push(await dropInRace(workload));
+  printTable(
+    'The drop-in: time a URL, parsing included',
+    ['Workload', 'robots-parser', 'robotwise/robots-parser', 'Speed'],
+    rows,
+  );
+  printTable(
+    'Memory retained as origins pass through a gate, up to 20 URLs each',
+    ['maxCacheBytes', '25,000', '50,000', '75,000', '100,000'],
+    [await memoryRow(workloads.crawl, 64)],
+  );
+  printTable('Concurrent checks on one origin', ['Checks', 'Requests'], [await concurrentChecks()]);
+}
