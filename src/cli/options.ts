@@ -38,7 +38,12 @@ export function formatOption(...extra: string[]): Option {
     .default('text');
 }
 
-function collectPurposes(value: string, earlier: PurposeSet[] = []): PurposeSet[] {
+/** For a command whose result is a file, which has no rows. */
+export function textOrJsonOption(): Option {
+  return formatOption().choices(['text', 'json']);
+}
+
+export function collectPurposes(value: string, earlier: PurposeSet[] = []): PurposeSet[] {
   const purposes = value.toLowerCase().split(/\s*,\s*/) as PurposeSet[];
   if (purposes.every((purpose) => PURPOSE_SETS.includes(purpose))) return [...earlier, ...purposes];
   throw new InvalidArgumentError(`Choose from ${PURPOSE_SETS.join(', ')}.`);
@@ -72,7 +77,7 @@ export function addCrawlerOptions(command: Command): Command {
 }
 
 /** "GPTBot,CCBot" is a list, while the comma in a header or an unclosed name is not a separator. */
-function splitNames(value: string): string[] {
+export function splitNames(value: string): string[] {
   return /[(/]/.test(value) ? [value] : value.split(',');
 }
 

@@ -2,8 +2,9 @@ import { partition } from '../analysis/crawler-classes.ts';
 import type { Change, Diff, Effect } from '../analysis/diff.ts';
 import { crawlersFor, type PurposeSet } from '../crawlers/index.ts';
 import type { Rule } from '../engine/index.ts';
+import type { Neighbour } from '../generate/index.ts';
 import { count, list } from './text.ts';
-import { ruleText } from './verdicts.ts';
+import { agentText, ruleText } from './verdicts.ts';
 
 const MOST_NAMES = 6;
 
@@ -85,4 +86,8 @@ export function otherDifferences({ sitemaps, delays, undecided, agents }: Diff):
       ? [`There may be changes that are not listed for ${crawlerSetText(undecided, agents)}.`]
       : []),
   ];
+}
+
+export function neighbourSentence({ path, agent, allowed }: Neighbour): string {
+  return `${path} stays ${allowed ? 'allowed' : 'blocked'} for ${agentText(agent)}.`;
 }

@@ -4,10 +4,7 @@ import { deadRules, diff, findUrl, overlaps } from '../../src/analysis/index.ts'
 import { parse } from '../../src/engine/index.ts';
 import * as world from './small-world.ts';
 
-const { PATHS, CRAWLERS, groupOf, matcher } = world;
-const runs = (count: number): { numRuns: number } => ({
-  numRuns: count * Number(process.env.PROPERTY_SCALE ?? 1),
-});
+const { PATHS, CRAWLERS, groupOf, matcher, runs } = world;
 
 function withoutLines(text: string, lines: readonly number[]): string {
   return text

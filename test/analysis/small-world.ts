@@ -58,3 +58,8 @@ export function matcher(text: string): (path: string) => boolean {
   const expression = new RegExp(`^${text.replaceAll('*', '.*')}`);
   return (path) => expression.test(path);
 }
+
+/** PROPERTY_SCALE=20 runs each property twenty times as long. */
+export function runs(count: number): { numRuns: number } {
+  return { numRuns: count * Number(process.env.PROPERTY_SCALE ?? 1) };
+}

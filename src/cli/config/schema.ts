@@ -1,43 +1,11 @@
 import * as v from 'valibot';
 import { RULE_SETTINGS } from '../../analysis/lint/lint.ts';
 import { LINT_CODES, LINT_RULES, type LintCode } from '../../analysis/lint/rules.ts';
-import { tokenMeant } from '../../analysis/token-meant.ts';
-import { findCrawler, PURPOSE_SETS, readAgentName } from '../../crawlers/index.ts';
+import { PURPOSE_SETS } from '../../crawlers/index.ts';
+import { policySchema } from '../../generate/policy.ts';
+import { crawlerName, described, oneOrMore } from '../../generate/validation.ts';
 
 const CONFIG_VERSION = 1;
-
-function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {
-  return v.optional(v.pipe(schema, v.description(description)));
-}
-
-/** People write one item without brackets. */
-function oneOrMore<Item extends v.GenericSchema<string>>(item: Item) {
-  return v.pipe(
-    v.union([item, v.pipe(v.array(item), v.nonEmpty('The list is empty.'))]),
-    v.transform((items) => [items].flat() as v.InferOutput<Item>[]),
-  );
-}
-
-function misspelling(input: string): string | undefined {
-  const name = readAgentName(input);
-  if (!name) return `"${input}" names no crawler.`;
-  // A header or a version was copied from a real crawler, whatever its name is like.
-  if (/[(/]/.test(input)) return undefined;
-  if (input.includes(',')) return `Write "${input}" as a list, in [ ].`;
-  if (findCrawler(name)) return undefined;
-  if (PURPOSE_SETS.some((purpose) => purpose === name))
-    return `"${name}" is no crawler. Put it under purposes.`;
-  const meant = tokenMeant(name);
-  return meant && `"${name}" is no known crawler. Did you mean ${meant}?`;
-}
-
-const agent = v.pipe(
-  v.string(),
-  v.check(
-    (name) => !misspelling(name),
-    ({ input }) => misspelling(input) as string,
-  ),
-);
 
 const url = v.pipe(
   v.string(),
@@ -60,7 +28,7 @@ const pattern = v.pipe(
 const expectation = v.pipe(
   v.strictObject({
     agents: described(
-      oneOrMore(agent),
+      oneOrMore(crawlerName),
       'Crawlers by name. "*" is any crawler that the file does not name.',
     ),
     purposes: described(oneOrMore(v.picklist(PURPOSE_SETS)), 'Crawlers by what they are for.'),
@@ -103,6 +71,10 @@ const environment = v.strictObject({
     v.boolean(),
     'The site is closed on purpose: lint accepts that, and test requires it.',
   ),
+  policy: described(
+    policySchema,
+    'What robotwise generate writes here, on top of the shared policy.',
+  ),
   expect: described(v.array(expectation), 'What crawlers may and may not fetch.'),
 });
 
@@ -124,6 +96,7 @@ export const configSchema = v.strictObject({
     v.strictObject({ rules: described(rules, 'Turns rules off, or sets their severity.') }),
     'Settings for robotwise lint.',
   ),
+  policy: described(policySchema, 'What robotwise generate writes, in every environment.'),
   environments: described(
     v.record(v.string(), environment),
     'Each place where the site is served, by name.',

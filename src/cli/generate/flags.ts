@@ -1,0 +1,81 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { PurposeSet } from '../../crawlers/index.ts';
+import type { PresetName, SitePolicy } from '../../generate/index.ts';
+import { collect, collectPurposes, splitNames } from '../options.ts';
+import { addPresetOption } from './preset-option.ts';
+
+export interface PolicyFlags {
+  preset?: PresetName;
+  block?: string[];
+  allow?: string[];
+  blockPurpose?: PurposeSet[];
+  allowPurpose?: PurposeSet[];
+  blockAgent?: string[];
+  allowAgent?: string[];
+  sitemap?: string[];
+  crawlDelay?: number;
+  contentSignal?: Record<string, string>;
+  contentUsage?: Record<string, string>;
+}
+
+export function collectNames(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...splitNames(value).map((name) => name.replace(/^ +| +$/g, ''))];
+}
+
+function seconds(value: string): number {
+  if (/^\d*\.?\d+$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a number of seconds.');
+}
+
+function collectPairs(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const pairs = value.split(',').map((pair) => pair.split('=').map((part) => part.trim()));
+  if (pairs.every(({ length }) => length === 2))
+    return { ...earlier, ...Object.fromEntries(pairs) };
+  throw new InvalidArgumentError('Give key=value pairs, separated by commas.');
+}
+
+export function addPolicyFlags(command: Command): Command {
+  return addPresetOption(command)
+    .option('--block <path>', 'a path or pattern that is closed to everyone (repeatable)', collect)
+    .option('--allow <path>', 'an exception to the closed paths (repeatable)', collect)
+    .option('--block-purpose <purpose>', 'shut out the crawlers of a purpose', collectPurposes)
+    .option('--allow-purpose <purpose>', 'let them in, whatever the preset says', collectPurposes)
+    .option('--block-agent <token>', 'shut out a crawler (repeatable)', collectNames)
+    .option('--allow-agent <token>', 'let it in, whatever its purpose', collectNames)
+    .option('--sitemap <url>', 'the full URL of a sitemap (repeatable)', collect)
+    .option('--crawl-delay <seconds>', 'the time to wait between requests', seconds)
+    .option('--content-signal <pairs>', 'such as "search=yes, ai-train=no"', collectPairs)
+    .option('--content-usage <pairs>', 'such as train-ai=n', collectPairs);
+}
+
+function choices(
+  blocked: readonly string[] = [],
+  allowed: readonly string[] = [],
+): object | undefined {
+  const both = blocked.find((name) => allowed.includes(name));
+  if (both) throw new Error(`${both} cannot be both allowed and blocked.`);
+  const entries = [
+    ...blocked.map((name) => [name, 'block']),
+    ...allowed.map((name) => [name, 'allow']),
+  ];
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** The policy that the flags state, still to be validated; undefined if they state none. */
+export function policyFromFlags(flags: PolicyFlags): SitePolicy | undefined {
+  const { preset, block, allow, crawlDelay, contentSignal, contentUsage } = flags;
+  const policy = {
+    preset,
+    block,
+    allow,
+    purposes: choices(flags.blockPurpose, flags.allowPurpose),
+    agents: choices(flags.blockAgent, flags.allowAgent),
+    sitemaps: flags.sitemap,
+    crawlDelay,
+    contentSignal,
+    contentUsage,
+  };
+  return Object.values(policy).some((value) => value !== undefined)
+    ? (policy as SitePolicy)
+    : undefined;
+}

@@ -1,0 +1,13 @@
+export { choiceForPurpose } from './choices.ts';
+export type { Edited, EditResult } from './edit/edit.ts';
+export { edit } from './edit/edit.ts';
+export type { LineChange } from './edit/line-history.ts';
+export type { Neighbour } from './edit/neighbour.ts';
+export type { EditRequest } from './edit/request.ts';
+export type { Access, Generated } from './generate.ts';
+export { generate } from './generate.ts';
+export type { Choice, Limits, SitePolicy } from './policy.ts';
+export { mergePolicies } from './policy.ts';
+export type { Preset, PresetName } from './presets.ts';
+export { PRESET_NAMES, PRESETS } from './presets.ts';
+export { PolicyError } from './validation.ts';
