@@ -17,7 +17,7 @@ export interface SitemapEntries {
 
 export class SitemapError extends Error {
   override readonly name = 'SitemapError';
-  readonly code: 'not-a-sitemap' | 'broken-body' | 'too-large';
+  readonly code: 'not-a-sitemap' | 'broken-body' | 'too-large' | 'not-fetched';
 
   constructor(code: SitemapError['code'], message: string) {
     super(message);

@@ -35,7 +35,10 @@ export interface SitemapReport {
   /** The pages or sitemaps read from it. */
   entries: number;
   /** Why it was not read to its end. */
-  failure: { code: FailureCode | 'status' | 'not-a-sitemap' | 'too-many'; message: string } | null;
+  failure: {
+    code: FailureCode | 'status' | 'too-many' | SitemapError['code'];
+    message: string;
+  } | null;
 }
 
 export type SitemapEvent =
@@ -74,7 +77,7 @@ function failureOf(error: unknown): SitemapReport['failure'] {
  * once. A file that fails is reported, and the rest still come. Stop early with `break`.
  */
 export async function* readSitemaps(
-  http: HttpClient,
+  http: Pick<HttpClient, 'request'>,
   starts: readonly SitemapStart[],
   { signal, timeout = SITEMAP_TIMEOUT }: SitemapOptions = {},
 ): AsyncGenerator<SitemapEvent> {

@@ -28,6 +28,13 @@ export function details({ message, example, agent, related = [], fix }: Finding)
   ].filter((line) => typeof line === 'string');
 }
 
+export function findingHeading(
+  place: string,
+  { severity, code }: { severity: Severity; code: string },
+): string {
+  return `${paint('bold', place)}  ${paint(STYLES[severity], severity)}  ${paint('dim', code)}`;
+}
+
 /** A mistake that is made on every line would bury the others, so only its first few are shown. */
 export function findingLines({ name, findings }: Linted, showAll: boolean): string[] {
   const seen = new Map<string, number>();
@@ -38,7 +45,7 @@ export function findingLines({ name, findings }: Linted, showAll: boolean): stri
     seen.set(kind, times);
     if (times > MOST_OF_A_KIND && !showAll) return [];
     return [
-      `${paint('bold', `${name}:${line}`)}  ${paint(STYLES[severity], severity)}  ${paint('dim', code)}`,
+      findingHeading(`${name}:${line}`, finding),
       ...[message, ...details(finding)].map((text) => `  ${printable(text)}`),
       '',
     ];
