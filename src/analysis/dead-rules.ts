@@ -104,6 +104,26 @@ function explain(
   return { ...rule, why: 'matches-nothing', by: null };
 }
 
+interface Candidate {
+  rule: RuleLine;
+  group: Group;
+  /** Each set of rules in which some crawler meets it. */
+  views: ReadonlyMap<RuleSet, Dialect>;
+}
+
+function candidatesIn(robots: Robots): Candidate[] {
+  return [...readingsByGroup(robots)].flatMap(([group, readings]) => {
+    if (group.rules.length < 2 || readings.length === 0) return [];
+    const views = new Map(
+      readings.map(({ groups, dialect }) => [ruleSetOf(groups, dialect), dialect]),
+    );
+    // Proofs leave /robots.txt out, but a rule for just that URL does decide Google's verdict.
+    return group.rules
+      .filter(({ pattern }) => pattern && pattern !== `${ROBOTS_TXT}$`)
+      .map((rule) => ({ rule, group, views }));
+  });
+}
+
 const NO_LINES: ReadonlySet<number> = new Set();
 
 /**
@@ -112,38 +132,33 @@ const NO_LINES: ReadonlySet<number> = new Set();
  */
 export function deadRules(robots: Robots): DeadRules {
   const budget = new Budget();
-  const removed = new Set<number>();
-  const found: [RuleLine, Map<RuleSet, Dialect>][] = [];
-  const undecided: number[] = [];
+  const undecided = new Set<number>();
+  const isUseless = ({ rule, views }: Candidate, without: ReadonlySet<number>): boolean =>
+    [...views].every((view) => {
+      const use = findUse(rule, view, without, budget);
+      if (use === 'undecided') undecided.add(rule.line);
+      return use === 'none';
+    });
+  const candidates = candidatesIn(robots).filter((each) => isUseless(each, NO_LINES));
 
-  // From the end, so that of two rules that cover each other the first stays.
-  for (const [group, readings] of [...readingsByGroup(robots)].reverse()) {
-    let left = group.rules.length;
-    if (left < 2 || readings.length === 0) continue;
-    const views = new Map(
-      readings.map(({ groups, dialect }) => [ruleSetOf(groups, dialect), dialect]),
-    );
-    const useOf = (rule: RuleLine, without: ReadonlySet<number>): Witness['status'] => {
-      for (const view of views) {
-        const status = findUse(rule, view, without, budget);
-        if (status !== 'none') return status;
-      }
-      return 'none';
-    };
-    for (const rule of group.rules.toReversed()) {
-      // Proofs leave /robots.txt out, but a rule for just that URL does decide Google's verdict.
-      if (left === 1 || !rule.pattern || rule.pattern === `${ROBOTS_TXT}$`) continue;
-      let use = useOf(rule, removed);
-      if (use === 'none' && removed.size > 0) use = useOf(rule, NO_LINES);
-      if (use === 'undecided') undecided.push(rule.line);
-      if (use !== 'none') continue;
+  const removed = new Set<number>();
+  const left = new Map(robots.groups.map((group) => [group, group.rules.length]));
+  // From the end, so that of two rules that cover each other the first stays. One removal can
+  // free another: an Allow is needless once the Disallow that it cancelled is gone.
+  for (let before = -1; before < removed.size; ) {
+    before = removed.size;
+    for (const candidate of candidates.toReversed()) {
+      const { rule, group } = candidate;
+      const size = left.get(group) as number;
+      if (size === 1 || removed.has(rule.line) || !isUseless(candidate, removed)) continue;
       removed.add(rule.line);
-      found.push([rule, views]);
-      left--;
+      left.set(group, size - 1);
     }
   }
   return {
-    dead: found.reverse().map(([rule, views]) => explain(rule, views, removed)),
-    undecided: undecided.reverse(),
+    dead: candidates
+      .filter(({ rule }) => removed.has(rule.line))
+      .map(({ rule, views }) => explain(rule, views, removed)),
+    undecided: [...undecided].filter((line) => !removed.has(line)).sort((a, b) => a - b),
   };
 }

@@ -48,7 +48,7 @@ export function tokenFault(name: string): string | undefined {
 }
 
 function sitemapFault(url: string): string | undefined {
-  const isFull = /^https?:\/\/[^/\s]\S*$/i.test(url) && URL.canParse(url);
+  const isFull = /^https?:\/\/[^/\s]\S*$/i.test(url) && URL.parse(url) !== null;
   return (
     lineFault(url) ?? (isFull ? undefined : `"${url}" is not a full URL with https:// and a host.`)
   );
@@ -69,7 +69,14 @@ function repeatedToken(names: readonly string[]): string | undefined {
   return names.find((name) => seen.size === seen.add(name.toLowerCase()).size);
 }
 
-export function choiceEntries<Each extends v.GenericSchema>(choice: Each) {
+export function choiceEntries<Each extends v.GenericSchema>(
+  choice: Each,
+): {
+  [Key in 'purposes' | 'agents']: v.OptionalSchema<
+    v.GenericSchema<unknown, Record<string, v.InferOutput<Each>>>,
+    undefined
+  >;
+} {
   return {
     purposes: described(keyed(PURPOSE_SETS, choice), 'A choice for the crawlers of each purpose.'),
     agents: described(

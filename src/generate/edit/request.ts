@@ -35,7 +35,7 @@ export interface EditRequest {
 const MOST_PATHS = 500;
 
 function pathFault(text: string): string | undefined {
-  return /^https?:\/\//.test(text) && URL.canParse(text) ? lineFault(text) : patternFault(text);
+  return /^https?:\/\//.test(text) && URL.parse(text) ? lineFault(text) : patternFault(text);
 }
 
 const requestSchema = v.strictObject({
