@@ -1,5 +1,9 @@
+import { execFileSync } from 'node:child_process';
+import { gzipSync } from 'node:zlib';
 import robotsParser from 'robots-parser';
 import { parse } from 'robotwise';
+import { build } from 'tsdown';
+import { HOSTILE_PATH, hostileFiles } from '../hostile.ts';
 import { type Bench, bestTime, formatMs, printTable, retainedBytes } from '../measure.ts';
 import { AGENT, buildWorkloads, type Visit } from '../workloads.ts';
 
@@ -46,6 +50,33 @@ function retainedPerHost(visits: Visit[], run: (visits: Visit[], kept: unknown[]
   return (retainedBytes() - before) / kept.length;
 }
 
+async function entrySize(): Promise<number> {
+  const [bundle] = await build({
+    config: false,
+    entry: 'src/engine/index.ts',
+    minify: true,
+    write: false,
+    clean: false,
+    dts: false,
+    logLevel: 'silent',
+  });
+  const code = bundle?.chunks.map((chunk) => (chunk.type === 'chunk' ? chunk.code : '')).join('');
+  return gzipSync(code as string).length;
+}
+
+const TIME_ONE_CHECK = `
+  import { readFileSync } from 'node:fs';
+  import { parse } from 'robotwise';
+  const [bytes, start] = [readFileSync(0), performance.now()];
+  parse(bytes).isAllowed(process.argv[1], process.argv[2]);
+  console.log(performance.now() - start);`;
+
+/** In a new process, so that nothing is compiled yet. */
+function firstCheckMs(input: Uint8Array, agent: string): number {
+  const args = ['--input-type=module', '-e', TIME_ONE_CHECK, HOSTILE_PATH, agent];
+  return Math.min(...[1, 2, 3].map(() => Number(execFileSync(process.execPath, args, { input }))));
+}
+
 export async function run({ sites }: Bench): Promise<void> {
   const workloads = buildWorkloads(sites);
   const rows = [];
@@ -63,5 +94,15 @@ export async function run({ sites }: Bench): Promise<void> {
     'Retained a host after the crawl workload',
     ['robots-parser', 'robotwise', 'Ratio'],
     [[kB(peer), kB(ours), (ours / peer).toFixed(2)]],
+  );
+  console.log(`\nThe robotwise entry, minified and gzipped: ${kB(await entrySize())}`);
+
+  printTable(
+    "A process's first check, of a 2 KiB URL against a hostile 500 KiB file",
+    ['File', 'google', 'rfc9309'],
+    hostileFiles().map(([name, bytes]) => [
+      name,
+      ...[AGENT, 'KestrelBot'].map((agent) => formatMs(firstCheckMs(bytes, agent))),
+    ]),
   );
 }

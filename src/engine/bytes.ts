@@ -1,64 +1,70 @@
 // Crawlers match a file's bytes, valid UTF-8 or not: `/\xE9` blocks `/%E9`. So a byte that is not
 // UTF-8 is carried in the text as the lone surrogate U+DC00 + byte, and no byte is ever lost.
 
+import { SIZE_LIMIT } from './limits.ts';
+import { codeAt } from './strings.ts';
+
 const RAW_BYTE_BASE = 0xdc00;
-const RAW_BYTE = /([\udc80-\udcff])/u;
-const REPLACEMENT = '\ufffd';
+/** The least code point that takes this many bytes (RFC 3629 §3). */
+const LEAST_OF_WIDTH = [0, Infinity, 0x80, 0x800, 0x10000];
+const CODES_IN_BATCH = 4096;
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-const encoder = new TextEncoder();
+export const encoder = new TextEncoder();
+/** Where a text is encoded just to see whether it fits. */
+const room = new Uint8Array(SIZE_LIMIT);
 
 /** The text of a file's bytes. `encodeText` gives the same bytes back. */
 export function decodeBytes(bytes: Uint8Array): string {
-  const text = decoder.decode(bytes);
-  if (!text.includes(REPLACEMENT)) return text;
+  let text = decoder.decode(bytes);
+  if (!text.includes('\ufffd')) return text;
 
-  let restored = '';
-  let runStart = 0;
+  text = '';
   for (let at = 0; at < bytes.length; ) {
-    const width = sequenceWidth(bytes, at);
-    if (width === 0) {
-      if (at > runStart) restored += decoder.decode(bytes.subarray(runStart, at));
-      restored += String.fromCharCode(RAW_BYTE_BASE + (bytes[at] as number));
-      runStart = at + 1;
+    const codes: number[] = [];
+    while (at < bytes.length && codes.length < CODES_IN_BATCH) {
+      const lead = bytes[at] as number;
+      const width = Math.clz32(~lead << 24);
+      let code = lead & (0x7f >> width);
+      let next = at + 1;
+      while (next < at + width && (bytes[next] ?? 0) >> 6 === 2)
+        code = (code << 6) | ((bytes[next++] as number) & 0x3f);
+      const isWhole = next >= at + width && code >= (LEAST_OF_WIDTH[width] ?? Infinity);
+      const isValid = isWhole && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+      codes.push(isValid ? code : RAW_BYTE_BASE + lead);
+      at = isValid ? next : at + 1;
     }
-    at += width || 1;
+    text += String.fromCodePoint(...codes);
   }
-  return restored + decoder.decode(bytes.subarray(runStart));
-}
-
-/** The length of the UTF-8 sequence at an offset, or 0 if none starts there (RFC 3629 §4). */
-function sequenceWidth(bytes: Uint8Array, at: number): number {
-  const lead = bytes[at] as number;
-  if (lead < 0x80) return 1;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  const width = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  const second = bytes[at + 1] ?? 0;
-  if (second < (lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80)) return 0;
-  if (second > (lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf)) return 0;
-  for (let next = 2; next < width; next++) if ((bytes[at + next] ?? 0) >> 6 !== 2) return 0;
-  return width;
+  return text;
 }
 
 /** The bytes of a text, such as an edited `robots.text`. */
 export function encodeText(text: string): Uint8Array {
-  if (!RAW_BYTE.test(text)) return encoder.encode(text);
-  const bytes = new Uint8Array(text.length * 3);
+  const bytes = encoder.encode(text);
+  if (bytes.length === text.length) return bytes;
+
+  // Each lone surrogate came out as the three bytes of U+FFFD.
   let size = 0;
-  text.split(RAW_BYTE).forEach((part, index) => {
-    if (index % 2) bytes[size++] = part.charCodeAt(0) - RAW_BYTE_BASE;
-    else if (part) size += encoder.encodeInto(part, bytes.subarray(size)).written;
-  });
+  for (let at = 0, unit = 0; at < bytes.length; at++) {
+    let byte = bytes[at] as number;
+    if (byte >> 6 !== 2) {
+      const code = codeAt(text, unit);
+      unit += byte >= 0xf0 ? 2 : 1;
+      if (code >= RAW_BYTE_BASE + 0x80 && code <= RAW_BYTE_BASE + 0xff) {
+        byte = code - RAW_BYTE_BASE;
+        at += 2;
+      }
+    }
+    bytes[size++] = byte;
+  }
   return bytes.slice(0, size);
 }
 
 /** The longest start of a text that fits in `limit` bytes. */
 export function cutToBytes(text: string, limit: number): string {
   if (text.length * 3 <= limit) return text;
-  const head = text.slice(0, limit + 1);
-  const bytes = encodeText(head);
-  if (bytes.length <= limit) return text;
-  return bytes.length === head.length
-    ? head.slice(0, limit)
-    : decodeBytes(bytes.subarray(0, limit));
+  if (encoder.encodeInto(text, room.subarray(0, limit)).read === text.length) return text;
+  const bytes = encodeText(text.slice(0, limit + 1));
+  return bytes.length <= limit ? text : decodeBytes(bytes.subarray(0, limit));
 }

@@ -9,31 +9,23 @@ const IRREGULAR = 1;
 /** It has an escape, or a `*` or `$`, which RFC 9309 compares in escaped form. */
 const SPECIAL = 2;
 const DOT = 4;
-const SLASH = DOT << 1;
+const DIGIT = 1 << 28;
+const CAPITAL = 1 << 29;
 
-/** Characters that share a bit. The most telling in real rules have one to themselves. */
-const CLASSES = [
-  '?',
-  '=',
-  '&',
-  '_',
-  '0123456789',
-  'ABCDEFGHIJKLMNOPQRSTUVWXYZ',
-  'ae',
-  'io',
-  'jqz',
-  ...'bcdfghklmprsuvwxy',
-];
+/**
+ * The characters of each bit, from the lowest. The most telling in real rules have one to
+ * themselves, and the slash follows the dot so that one shift finds `/.`.
+ */
+const CLASSES = ['#\\', '%*$', ...'./?=&_bcdfghklmprsuvwxy', 'ae', 'io', 'jqz'];
 
-const BITS = new Int32Array(128).fill(IRREGULAR).fill(0, 0x21, 0x7f);
-function mark(characters: string, bit: number): void {
-  for (const character of characters) BITS[codeAt(character, 0)] = bit;
-}
-mark('#\\', IRREGULAR);
-mark('%*$', SPECIAL);
-mark('.', DOT);
-mark('/', SLASH);
-for (const [index, characters] of CLASSES.entries()) mark(characters, SLASH << (index + 1));
+const BITS = new Int32Array(128)
+  .fill(IRREGULAR)
+  .fill(0, 0x21, 0x7f)
+  .fill(DIGIT, 0x30, 0x3a)
+  .fill(CAPITAL, 0x41, 0x5b);
+CLASSES.forEach((characters, index) => {
+  for (const character of characters) BITS[codeAt(character, 0)] = 1 << index;
+});
 
 export function bitOf(code: number): number {
   return code < 128 ? (BITS[code] as number) : IRREGULAR;

@@ -5,50 +5,49 @@ import { decodeBytes } from './bytes.ts';
 import { SIZE_LIMIT } from './limits.ts';
 import { LOWER_CASE, wordOf } from './scanner.ts';
 
-const AGENT_KEY = /user.?agent/gi;
-/** Anything but visible ASCII, which errs on the side of a line start. */
-const AT_LINE_START = /(?:^|[^ -~\t])[ \t]*user.?agent$/i;
-const LOOK_BACK = 24;
+/** Anything but visible ASCII before the blanks errs on the side of a line start. */
+const AGENT_KEY = /user.?agent(?<=(?:^|[^ -~\t])[ \t]*user.?agent)/i;
 
 /** False only where no line of the text can be a User-agent line. */
 export function textMayHaveGroup(text: string): boolean {
-  const head = text.slice(0, SIZE_LIMIT);
-  AGENT_KEY.lastIndex = 0;
-  while (AGENT_KEY.test(head)) {
-    const end = AGENT_KEY.lastIndex;
-    if (AT_LINE_START.test(head.slice(Math.max(0, end - LOOK_BACK), end))) return true;
-  }
-  return false;
+  return AGENT_KEY.test(text.slice(0, SIZE_LIMIT));
 }
 
 /** `useragent` has six runs of four letters, so looking at every sixth offset meets one. */
 const STRIDE = 6;
-const RUNS = 'user sera erag rage agen gent ser- er-a r-ag -age'
-  .split(' ')
-  .concat('ser ', 'er a', 'r ag', ' age');
+/** Around a run, enough is decoded to hold any key that has a run in the next SETTLED bytes. */
+const SETTLED = 20 * STRIDE;
+const MARGIN = 12;
 
-const GENT = wordOf('gent');
-
-/** No two of the runs share a slot. */
 function slotOf(word: number): number {
   return Math.imul(word, 0x9e3779b1) >>> 22;
 }
 
+/** No two of the runs share a slot. */
 const RUN_IN_SLOT = new Int32Array(1024);
-for (const word of RUNS.map(wordOf)) RUN_IN_SLOT[slotOf(word)] = word;
+for (const key of ['useragent', 'user-agent', 'user agent']) {
+  for (let at = 0; at + 4 <= key.length; at++) {
+    const word = wordOf(key.slice(at));
+    RUN_IN_SLOT[slotOf(word)] = word;
+  }
+}
+
+/** Apart from its caller, because a loop that makes no call runs twice as fast. */
+function nextRun(words: DataView, from: number, last: number): number {
+  for (let at = from; at <= last; at += STRIDE) {
+    const word = words.getInt32(at, true) | LOWER_CASE;
+    if (RUN_IN_SLOT[slotOf(word)] === word) return at;
+  }
+  return -1;
+}
 
 /** The same for bytes, so that a page need not be decoded. */
 export function bytesMayHaveGroup(bytes: Uint8Array): boolean {
   const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const last = Math.min(bytes.length, SIZE_LIMIT) - 4;
-  for (let at = 0; at <= last; at += STRIDE) {
-    const word = words.getInt32(at, true) | LOWER_CASE;
-    if (RUN_IN_SLOT[slotOf(word)] !== word) continue;
-    for (let end = at + 4; end <= Math.min(at + STRIDE, last) + 4; end++) {
-      if ((words.getInt32(end - 4, true) | LOWER_CASE) !== GENT) continue;
-      if (AT_LINE_START.test(decodeBytes(bytes.subarray(Math.max(0, end - LOOK_BACK), end))))
-        return true;
-    }
+  for (let at = nextRun(words, 0, last); at >= 0; at = nextRun(words, at + SETTLED, last)) {
+    const around = bytes.subarray(Math.max(0, at - MARGIN), at + SETTLED + MARGIN);
+    if (textMayHaveGroup(decodeBytes(around))) return true;
   }
   return false;
 }

@@ -1,4 +1,4 @@
-import { Scanner } from './scanner.ts';
+import { CORE_KINDS, kindOfKey, lineEnd, load, nextLine, readFields } from './scanner.ts';
 
 export type LineKind =
   | 'user-agent'
@@ -34,13 +34,14 @@ function kindWithoutFields(content: string): LineKind {
 
 export function readLines(text: string): Line[] {
   const lines: Line[] = [];
-  for (const scanner = new Scanner(text); scanner.next(); ) {
-    const { start, end } = scanner;
-    const fields = scanner.fields();
-    const kind = scanner.kind === 'other' ? 'record' : scanner.kind;
+  for (let start = load(text), end = 0; start < text.length; start = nextLine(end)) {
+    end = lineEnd(start);
+    const fields = readFields(text, start, end);
     lines.push({
       line: lines.length + 1,
-      kind: fields ? kind : kindWithoutFields(text.slice(start, end)),
+      kind: fields
+        ? (CORE_KINDS[kindOfKey(fields.key)] ?? 'record')
+        : kindWithoutFields(text.slice(start, end)),
       start,
       end,
       key: fields?.key ?? '',

@@ -23,20 +23,21 @@ export class PositionIndex implements Finder {
   indexOf(piece: string, from: number): number {
     const bits = this.#bits;
     const words = this.#words;
+    const last = this.#length - piece.length;
     // The character that ruled out the last 32 positions is likely to rule out the next.
-    let culprit = 0;
-    for (let base = from; base + piece.length <= this.#length; base += 32) {
+    let index = 0;
+    let row = codeAt(piece, 0) * words;
+    for (let base = from; base <= last; base += 32) {
       let alive = -1;
-      let index = culprit;
-      for (let left = piece.length; left > 0; left--) {
+      for (let left = piece.length; ; ) {
         const at = base + index;
-        const word = codeAt(piece, index) * words + (at >> 5);
+        const word = row + (at >> 5);
         alive &= ((bits[word] as number) >>> at) | (((bits[word + 1] as number) << 1) << (31 - at));
         if (alive === 0) break;
+        if (--left === 0) return base + 31 - Math.clz32(alive & -alive);
         if (++index === piece.length) index = 0;
+        row = codeAt(piece, index) * words;
       }
-      if (alive !== 0) return base + 31 - Math.clz32(alive & -alive);
-      culprit = index;
     }
     return -1;
   }

@@ -22,13 +22,6 @@ export interface AgentOptions {
   dialect?: Dialect | undefined;
 }
 
-/** The parts that only reports need, read on first use. */
-interface Details {
-  lines?: Line[];
-  groups?: Group[];
-  records?: RobotsRecord[];
-}
-
 /** Above the size of the registry in both dialects; bounds memory where names come from strangers. */
 const MAX_POLICIES = 256;
 
@@ -37,7 +30,10 @@ export class Robots {
   /** The scheme, host and port that the file governs, if its URL was given. */
   readonly origin: string | undefined;
   readonly #source: Source;
-  #details: Details | undefined;
+  // Only reports need these.
+  #lines: Line[] | undefined;
+  #groups: Group[] | undefined;
+  #records: RobotsRecord[] | undefined;
   // A crawler asks under one name, so most files never need the map.
   #lastAgent: string | undefined;
   #lastPolicy: Policy | undefined;
@@ -93,26 +89,23 @@ export class Robots {
 
   /** Every line within the size limit; line `n` is at index `n - 1`. */
   get lines(): readonly Line[] {
-    this.#details ??= {};
-    this.#details.lines ??= readLines(this.#source.counted);
-    return this.#details.lines;
+    this.#lines ??= readLines(this.#source.counted);
+    return this.#lines;
   }
 
   /** The groups as written, not merged. */
   get groups(): readonly Group[] {
-    this.#details ??= {};
-    this.#details.groups ??= readGroups(this.lines);
-    return this.#details.groups;
+    this.#groups ??= readGroups(this.lines);
+    return this.#groups;
   }
 
   /** Every record other than User-agent, Allow and Disallow, inside a group or not. */
   get records(): readonly RobotsRecord[] {
-    this.#details ??= {};
     // Crawlers ask for sitemaps, and should not be left holding every line for it.
-    this.#details.records ??= (this.#details.lines ?? readLines(this.#source.counted))
+    this.#records ??= (this.#lines ?? readLines(this.#source.counted))
       .filter(({ kind }) => kind === 'record')
       .map(readRecord);
-    return this.#details.records;
+    return this.#records;
   }
 
   /** The Sitemap values as written, in file order. */
@@ -131,7 +124,7 @@ function policyKey({ name, tokens }: Agent, dialect: Dialect): string {
 export function parse(content: string | Uint8Array | ArrayBuffer, options?: ParseOptions): Robots {
   const body = content instanceof ArrayBuffer ? new Uint8Array(content) : content;
   if (typeof body !== 'string' && !ArrayBuffer.isView(body)) {
-    throw new TypeError('parse takes the content of a robots.txt file, as a string or as bytes.');
+    throw new TypeError('parse takes a string or bytes.');
   }
   return new Robots(
     new Source(body),

@@ -1,6 +1,5 @@
 import type { Dialect } from '../crawlers/agent.ts';
 import { bitOf } from './characters.ts';
-import type { RuleType } from './groups.ts';
 import { compileRule, type Pattern } from './pattern.ts';
 import { valueAt } from './scanner.ts';
 import type { Search } from './search.ts';
@@ -11,8 +10,8 @@ import { WildcardIndex } from './wildcard-index.ts';
 export type Entry = Pattern | number;
 
 /** The entry for a rule whose pattern, at this offset, starts with `/` and is its only one. */
-export function unreadRule(type: RuleType, offset: number): number {
-  return (offset << 1) | (type === 'allow' ? 1 : 0);
+export function unreadRule(kind: number, offset: number): number {
+  return (offset << 1) | kind;
 }
 
 const STAR = 0x2a;
@@ -35,25 +34,25 @@ function isLiteral(code: number): boolean {
 }
 
 /** Entries whose prefixes agree on their first `depth` characters. */
-class Branch {
+interface Branch {
   /** Once sorted, in order of the character at `depth`. */
   entries: Entry[];
   depth: number;
   walksLeft: number;
   /** What all entries share between the parent's fork and this one. */
-  stem = '';
+  stem: string;
   /** For each character at `depth`: the index in `entries` at which its run ends, `<< 7 | code`. */
-  forks: number[] | undefined = undefined;
+  forks: number[] | null;
   /** The long runs that a URL has reached, by their place in `forks`. */
-  children: (Branch | undefined)[] | undefined = undefined;
+  children: (Branch | undefined)[] | null;
   /** The patterns whose prefix ends at `depth`. */
-  ending: Pattern[] | WildcardIndex | undefined = undefined;
+  ending: Pattern[] | WildcardIndex | null;
+}
 
-  constructor(entries: Entry[], depth: number, walksLeft: number) {
-    this.walksLeft = walksLeft;
-    this.entries = entries;
-    this.depth = depth;
-  }
+function branchOf(entries: Entry[], depth: number): Branch {
+  // Only the root is ever walked by a site's one and only check.
+  const walksLeft = entries.length > LONG_LIST ? Number(depth === 1) : WALKS_BEFORE_SORTING;
+  return { entries, depth, walksLeft, stem: '', forks: null, children: null, ending: null };
 }
 
 /**
@@ -65,34 +64,34 @@ class Branch {
  * under `/s`, and in time only those under `/shop/a`. A site that is checked once pays for no index.
  */
 export class RuleIndex {
-  private readonly text: string;
-  private readonly size: number;
-  private readonly dialect: Dialect;
-  private readonly root: Branch;
+  readonly #text: string;
+  readonly #size: number;
+  readonly #dialect: Dialect;
+  readonly #root: Branch;
 
   constructor(text: string, dialect: Dialect, entries: Entry[]) {
-    this.text = text;
-    this.size = text.length;
-    this.dialect = dialect;
+    this.#text = text;
+    this.#size = text.length;
+    this.#dialect = dialect;
     // Every path starts with a slash.
-    this.root = new Branch(entries, 1, entries.length > LONG_LIST ? 1 : WALKS_BEFORE_SORTING);
+    this.#root = branchOf(entries, 1);
   }
 
   /** Offers a search every pattern that could match its path. */
   offerTo(search: Search): void {
     const { url, start, end } = search;
-    for (let branch = this.root; ; ) {
-      if (branch.forks === undefined) {
+    for (let branch = this.#root; ; ) {
+      if (branch.forks === null) {
         const { entries } = branch;
         if (entries.length <= SHORT_LIST || branch.walksLeft-- > 0) {
-          this.walk(entries, 0, entries.length, branch.depth, search);
+          this.#walk(entries, 0, entries.length, branch.depth, search);
           return;
         }
-        this.sort(branch);
+        this.#sort(branch);
       }
       const { depth, stem, ending } = branch;
       if (stem.length > 0 && !url.startsWith(stem, start + depth - stem.length)) return;
-      if (ending !== undefined) {
+      if (ending !== null) {
         if (Array.isArray(ending)) search.offerAll(ending, depth);
         else ending.offerTo(search, depth);
       }
@@ -106,21 +105,18 @@ export class RuleIndex {
       const from = fork === 0 ? 0 : (forks[fork - 1] as number) >> 7;
       const to = (forks[fork] as number) >> 7;
       if (to - from <= SHORT_LIST) {
-        this.walk(branch.entries, from, to, depth + 1, search);
+        this.#walk(branch.entries, from, to, depth + 1, search);
         return;
       }
 
-      branch.children ??= new Array(forks.length).fill(undefined);
-      branch = branch.children[fork] ??= new Branch(
-        branch.entries.slice(from, to),
-        depth + 1,
-        to - from > LONG_LIST ? 0 : WALKS_BEFORE_SORTING,
-      );
+      branch.children ??= new Array(forks.length);
+      branch = branch.children[fork] ??= branchOf(branch.entries.slice(from, to), depth + 1);
     }
   }
 
-  private walk(entries: Entry[], from: number, to: number, depth: number, search: Search): void {
-    const { text, size } = this;
+  #walk(entries: Entry[], from: number, to: number, depth: number, search: Search): void {
+    const text = this.#text;
+    const size = this.#size;
     const { url, start, end } = search;
     for (let index = from; index < to; index++) {
       const entry = entries[index] as Entry;
@@ -132,8 +128,8 @@ export class RuleIndex {
       for (let at = depth; ; at++) {
         const code = offset + at < size ? codeAt(text, offset + at) : 0;
         if (!isLiteral(code)) {
-          if (code !== STAR || this.mayFollow(offset + at + 1, search.summary))
-            search.offer(this.compile(entries, index), at);
+          if (code !== STAR || this.#mayFollow(offset + at + 1, search.summary))
+            search.offer(this.#compile(entries, index), at);
           break;
         }
         if (start + at >= end || code !== codeAt(url, start + at)) break;
@@ -142,8 +138,9 @@ export class RuleIndex {
   }
 
   /** False where the literal text at an offset has a character that the path lacks. */
-  private mayFollow(offset: number, summary: number): boolean {
-    const { text, size } = this;
+  #mayFollow(offset: number, summary: number): boolean {
+    const text = this.#text;
+    const size = this.#size;
     for (let at = offset; at < size; at++) {
       const code = codeAt(text, at);
       if (!isLiteral(code)) break;
@@ -152,14 +149,14 @@ export class RuleIndex {
     return true;
   }
 
-  private compile(entries: Entry[], index: number): Pattern {
+  #compile(entries: Entry[], index: number): Pattern {
     const entry = entries[index] as Entry;
     if (typeof entry !== 'number') return entry;
     const offset = entry >> 1;
     const [pattern] = compileRule(
       entry & 1 ? 'allow' : 'disallow',
-      valueAt(this.text, offset),
-      this.dialect,
+      valueAt(this.#text, offset),
+      this.#dialect,
       offset,
     );
     entries[index] = pattern as Pattern;
@@ -167,26 +164,24 @@ export class RuleIndex {
   }
 
   /** The character at a depth of an entry's literal prefix, or END. */
-  private prefixCode(entries: Entry[], index: number, depth: number): number {
+  #prefixCode(entries: Entry[], index: number, depth: number): number {
     const entry = entries[index] as Entry;
-    if (typeof entry === 'number' && (entry >> 1) + depth < this.size) {
-      const code = codeAt(this.text, (entry >> 1) + depth);
+    if (typeof entry === 'number' && (entry >> 1) + depth < this.#size) {
+      const code = codeAt(this.#text, (entry >> 1) + depth);
       if (isLiteral(code)) return code;
     }
-    const { prefix } = this.compile(entries, index);
+    const { prefix } = this.#compile(entries, index);
     return depth < prefix.length ? codeAt(prefix, depth) : END;
   }
 
   /** Moves a branch past what all its entries share. */
-  private growStem(branch: Branch): void {
+  #growStem(branch: Branch): void {
     const { entries } = branch;
-    for (
-      let code = this.prefixCode(entries, 0, branch.depth);
-      code !== END;
-      code = this.prefixCode(entries, 0, branch.depth)
-    ) {
+    for (;;) {
+      const code = this.#prefixCode(entries, 0, branch.depth);
+      if (code === END) return;
       for (let index = entries.length - 1; index > 0; index--) {
-        if (this.prefixCode(entries, index, branch.depth) !== code) return;
+        if (this.#prefixCode(entries, index, branch.depth) !== code) return;
       }
       branch.stem += String.fromCharCode(code);
       branch.depth++;
@@ -194,23 +189,18 @@ export class RuleIndex {
   }
 
   /** A counting sort by the character at which the entries part. */
-  private sort(branch: Branch): void {
-    this.growStem(branch);
+  #sort(branch: Branch): void {
+    this.#growStem(branch);
     const { entries, depth } = branch;
     const codes: number[] = new Array(entries.length);
-    let least = END;
-    let most = 0;
     for (let index = 0; index < entries.length; index++) {
-      const code = this.prefixCode(entries, index, depth);
+      const code = this.#prefixCode(entries, index, depth);
       codes[index] = code;
-      if (code === END) continue;
-      (places[code] as number)++;
-      if (code < least) least = code;
-      if (code > most) most = code;
+      if (code !== END) (places[code] as number)++;
     }
     const forks: number[] = [];
     let total = 0;
-    for (let code = least; code <= most; code++) {
+    for (let code = 0; code < END; code++) {
       const count = places[code] as number;
       if (count === 0) continue;
       places[code] = total;

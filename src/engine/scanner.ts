@@ -1,9 +1,13 @@
-import { cutToBytes } from './bytes.ts';
+// Reads a file's lines as Google's parser does, by offset, so that a line written in the usual way,
+// `Key: value`, costs no allocation. All calls speak of the text that was last given to `load`.
+
+import { cutToBytes, encoder } from './bytes.ts';
 import { LINE_LIMIT, SIZE_LIMIT } from './limits.ts';
 import { codeAt, sliceOf } from './strings.ts';
 
-/** What a line means for grouping and matching. Everything else, junk included, is `other`. */
-export type CoreKind = 'user-agent' | 'allow' | 'disallow' | 'other';
+/** What a line means for grouping and matching, as an index of CORE_KINDS. */
+export const [DISALLOW, ALLOW, USER_AGENT, OTHER] = [0, 1, 2, 3] as const;
+export const CORE_KINDS = ['disallow', 'allow', 'user-agent'] as const;
 
 /** A line split into key and value. */
 export interface Fields {
@@ -17,25 +21,45 @@ const LF = 0x0a;
 const CR = 0x0d;
 const HASH = 0x23;
 const COLON = 0x3a;
-/** A line of this many characters is within the limit, whatever they are. */
-const SHORT_LINE = Math.floor(LINE_LIMIT / 3);
+const HIGH_BITS = 0x80808080;
 
-/** Keys match by prefix, and in the misspellings that Google accepts. */
-const CORE_KEY = /^(?:user[- ]?agent|allow|diss?all?ow|disallaw|diasllow)/i;
+/** Keys match by prefix, and in the misspellings that Google accepts. In the order of CORE_KINDS. */
+const CORE_KEYS = [/^d(?:iss?all?ow|isallaw|iasllow)/i, /^allow/i, /^user[- ]?agent/i];
 
 // Reading a string takes a call for each character, while bytes can be read four at a time. So the
 // text is copied here first, one byte for each character, which more than pays for itself.
-const codes = new Uint8Array(SIZE_LIMIT + 16);
+const codes = new Uint8Array(3 * SIZE_LIMIT + 16);
 const words = new DataView(codes.buffer);
-const encoder = new TextEncoder();
 
-function load(text: string, size: number): void {
-  // The test is instant on a string that V8 stores narrow, and spares a slow encoding of the rest.
-  const encoded = /[^\0-\xff]/.test(text) ? undefined : encoder.encodeInto(text, codes);
-  if (encoded?.read !== size || encoded.written !== size) {
-    for (let at = 0; at < size; at++) codes[at] = Math.min(codeAt(text, at), 0x80);
-  }
+/** Takes a text within the size limit, and gives the offset of its first line. */
+export function load(text: string): number {
+  const size = text.length;
+  if (encoder.encodeInto(text, codes).written > size) narrow(size);
   codes[size] = LF;
+  // A byte order mark is skipped, and so are the first bytes of one.
+  return /^(?:\ufeff|\udcef\udcbb?)/.exec(text)?.[0].length ?? 0;
+}
+
+/** Leaves one 0x80 for each UTF-16 unit that is not ASCII, so that offsets are the text's. */
+function narrow(size: number): void {
+  for (let from = 0, to = 0; to < size; ) {
+    const word = words.getInt32(from, true);
+    if ((word & HIGH_BITS) === 0) {
+      words.setInt32(to, word, true);
+      from += 4;
+      to += 4;
+      continue;
+    }
+    const byte = word & 0xff;
+    from++;
+    if (byte < 0x80 || byte >= 0xc0) codes[to++] = Math.min(byte, 0x80);
+    if (byte >= 0xf0) codes[to++] = 0x80;
+  }
+}
+
+/** The character at an offset; 0x80 stands for all that are not ASCII. */
+export function loadedCode(at: number): number {
+  return codes[at] as number;
 }
 
 /** Four ASCII characters as `lowerWordAt` reads them. */
@@ -45,18 +69,18 @@ export function wordOf(text: string): number {
 
 /** Setting this bit in each byte of a word turns its letters into lower case. */
 export const LOWER_CASE = 0x20202020;
-const [DISA, LLOW, ALLO, USER, AGEN] = ['disa', 'llow', 'allo', 'user', 'agen'].map(wordOf);
+const [DISA, LLOW, ALLO, USER, GENT] = ['disa', 'llow', 'allo', 'user', 'gent'].map(wordOf);
 
 function lowerWordAt(at: number): number {
   return words.getInt32(at, true) | LOWER_CASE;
 }
 
-/** The offset of the next CR or LF. */
-function lineEnd(from: number): number {
+/** The offset of the next CR or LF, or of the text's end. */
+export function lineEnd(from: number): number {
   for (let at = from; ; ) {
     const word = words.getInt32(at, true);
     // The lowest bit that is set lies in the first byte below 0x0E.
-    const controls = (word - 0x0e0e0e0e) & ~word & 0x80808080;
+    const controls = (word - 0x0e0e0e0e) & ~word & HIGH_BITS;
     if (controls === 0) {
       at += 4;
       continue;
@@ -67,14 +91,46 @@ function lineEnd(from: number): number {
   }
 }
 
-function isBlank(code: number): boolean {
-  return code === 0x20 || code === 0x09 || code === 0x0b || code === 0x0c;
+/** Where the line starts that follows the one that ends here. */
+export function nextLine(end: number): number {
+  return codes[end] === CR && codes[end + 1] === LF ? end + 2 : end + 1;
 }
 
-function skipBlanks(from: number): number {
+function isBlank(code: number): boolean {
+  return code <= 0x20 && (code === 0x20 || code === 0x09 || code === 0x0b || code === 0x0c);
+}
+
+export function skipBlanks(from: number): number {
   let at = from;
   while (isBlank(codes[at] as number)) at++;
   return at;
+}
+
+/** `readKey` gives this for a line whose key is not written in the usual way, but may be one. */
+export const UNUSUAL = 4;
+
+/** For a core key with its colon straight after it: the offset past them `<< 3`, and its kind. */
+export function readKey(at: number): number {
+  const first = lowerWordAt(at);
+  if (first === DISA && lowerWordAt(at + 4) === LLOW && codes[at + 8] === COLON)
+    return ((at + 9) << 3) | DISALLOW;
+  if (first === ALLO)
+    return lowerWordAt(at + 1) === LLOW && codes[at + 5] === COLON
+      ? ((at + 6) << 3) | ALLOW
+      : (at << 3) | UNUSUAL;
+  if (first === USER)
+    return codes[at + 4] === 0x2d &&
+      ((codes[at + 5] as number) | 0x20) === 0x61 &&
+      lowerWordAt(at + 6) === GENT &&
+      codes[at + 10] === COLON
+      ? ((at + 11) << 3) | USER_AGENT
+      : (at << 3) | UNUSUAL;
+  return (at << 3) | ((first & 0xffff) === ((DISA as number) & 0xffff) ? UNUSUAL : OTHER);
+}
+
+/** The index in CORE_KINDS of a key, however it is written; -1 for any other. */
+export function kindOfKey(key: string): number {
+  return CORE_KEYS.findIndex((spelling) => spelling.test(key));
 }
 
 /** The text from an offset to the line's end, a comment or a NUL, less its trailing blanks. */
@@ -89,104 +145,21 @@ export function valueAt(text: string, start: number): string {
   return sliceOf(text, start, end);
 }
 
-/** Where the first line starts: after a byte order mark, or the first bytes of one. */
-function firstOffset(text: string): number {
-  return codes[0] === 0x80 ? (/^(?:\ufeff|\udcef\udcbb?)/.exec(text)?.[0].length ?? 0) : 0;
-}
-
-/**
- * A cursor over a file's lines, which reads them as Google's parser does. It allocates nothing
- * for a line that is written in the usual way, `Key: value`, until the value is asked for.
- * All scanners share one buffer: finish with one before making the next.
- */
-export class Scanner {
-  readonly text: string;
-  /** The current line's offsets, without its line ending. */
-  start = 0;
-  end = 0;
-  kind: CoreKind = 'other';
-  /** Where the value starts, if `valueAt` may be trusted to read it later; else -1. */
-  valueStart = -1;
-  private readonly size: number;
-  private nextStart: number;
-
-  /** The text must be within the size limit. */
-  constructor(text: string) {
-    this.text = text;
-    this.size = text.length;
-    load(text, this.size);
-    this.nextStart = firstOffset(text);
-  }
-
-  /** Moves to the next line; false at the end of the text. */
-  next(): boolean {
-    const start = this.nextStart;
-    if (start >= this.size) return false;
-    const end = lineEnd(start);
-    this.start = start;
-    this.end = end;
-    this.nextStart = codes[end] === CR && codes[end + 1] === LF ? end + 2 : end + 1;
-    this.kind = this.classify(skipBlanks(start));
-    return true;
-  }
-
-  /** The character at an offset from `valueStart`; 0x80 stands for all that are not ASCII. */
-  valueCode(index: number): number {
-    return codes[this.valueStart + index] as number;
-  }
-
-  /** The value of the current line. */
-  value(): string {
-    return this.valueStart >= 0
-      ? valueAt(this.text, this.valueStart)
-      : (this.fields()?.value ?? '');
-  }
-
-  /** The current line's key and value, however it is written; undefined if it has none. */
-  fields(): Fields | undefined {
-    const line = cutToBytes(sliceOf(this.text, this.start, this.end), LINE_LIMIT);
-    const keyStart = skipBlanks(this.start);
-    const content = valueAt(line, keyStart - this.start);
-    const colon = content.indexOf(':');
-    // Without a colon, exactly two words are a key and a value.
-    const separator =
-      colon >= 0 ? colon : (/^[^ \t]+(?=[ \t]+[^ \t]+$)/.exec(content)?.[0].length ?? 0);
-    if (separator === 0) return undefined;
-    const valueStart = Math.min(skipBlanks(keyStart + separator + 1), keyStart + content.length);
-    return {
-      key: valueAt(content.slice(0, separator), 0),
-      value: content.slice(valueStart - keyStart),
-      valueStart,
-      hasColon: colon >= 0,
-    };
-  }
-
-  private classify(at: number): CoreKind {
-    this.valueStart = -1;
-    const first = lowerWordAt(at);
-    let kind: CoreKind;
-    let colon = -1;
-    if ((first & 0xff) === 0x64) {
-      kind = 'disallow';
-      if (first === DISA && lowerWordAt(at + 4) === LLOW) colon = at + 8;
-    } else if (first === ALLO) {
-      kind = 'allow';
-      if ((lowerWordAt(at + 4) & 0xff) === 0x77) colon = at + 5;
-    } else if (first === USER) {
-      kind = 'user-agent';
-      if (
-        codes[at + 4] === 0x2d &&
-        lowerWordAt(at + 5) === AGEN &&
-        (lowerWordAt(at + 9) & 0xff) === 0x74
-      )
-        colon = at + 10;
-    } else {
-      return 'other';
-    }
-    if (colon < 0 || codes[colon] !== COLON || this.end - this.start > SHORT_LINE) {
-      return CORE_KEY.test(this.fields()?.key ?? '') ? kind : 'other';
-    }
-    this.valueStart = skipBlanks(colon + 1);
-    return kind;
-  }
+/** The key and value of a line, however it is written; undefined if it has none. */
+export function readFields(text: string, start: number, end: number): Fields | undefined {
+  const line = cutToBytes(sliceOf(text, start, end), LINE_LIMIT);
+  const keyStart = skipBlanks(start);
+  const content = valueAt(line, keyStart - start);
+  const colon = content.indexOf(':');
+  // Without a colon, exactly two words are a key and a value.
+  const separator =
+    colon >= 0 ? colon : (/^[^ \t]+(?=[ \t]+[^ \t]+$)/.exec(content)?.[0].length ?? 0);
+  if (separator === 0) return undefined;
+  const valueStart = Math.min(skipBlanks(keyStart + separator + 1), keyStart + content.length);
+  return {
+    key: valueAt(content.slice(0, separator), 0),
+    value: content.slice(valueStart - keyStart),
+    valueStart,
+    hasColon: colon >= 0,
+  };
 }

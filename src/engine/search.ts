@@ -16,9 +16,9 @@ export class Search implements Finder {
   readonly summary: number;
   /** Every match, where the caller wants more than the winner. */
   readonly matches: Pattern[] | undefined;
-  winner: Pattern | undefined = undefined;
-  private searched = 0;
-  private positions: PositionIndex | undefined = undefined;
+  winner: Pattern | undefined;
+  #searched = 0;
+  #positions: PositionIndex | undefined;
 
   constructor(url: string, start: number, matches?: Pattern[]) {
     this.url = url;
@@ -30,7 +30,7 @@ export class Search implements Finder {
 
   /** Tries a pattern whose first `known` characters are known to match. */
   offer(pattern: Pattern, known: number): void {
-    if ((pattern.needs & ~this.summary) === 0) this.match(pattern, known);
+    if ((pattern.needs & ~this.summary) === 0) this.#match(pattern, known);
   }
 
   offerAll(patterns: readonly Pattern[], known: number): void {
@@ -38,7 +38,7 @@ export class Search implements Finder {
       this.offer(patterns[index] as Pattern, known);
   }
 
-  private match(pattern: Pattern, known: number): void {
+  #match(pattern: Pattern, known: number): void {
     const wouldWin = this.winner === undefined || outranks(pattern, this.winner);
     if (!wouldWin && this.matches === undefined) return;
     if (!matchesPattern(pattern, this.url, this.start, known, this)) return;
@@ -47,11 +47,11 @@ export class Search implements Finder {
   }
 
   indexOf(piece: string, from: number): number {
-    if (this.searched < PLAIN_SEARCH_BUDGET) {
-      this.searched += this.end - from;
+    if (this.#searched < PLAIN_SEARCH_BUDGET) {
+      this.#searched += this.end - from;
       return offsetOf(this.url, piece, from);
     }
-    this.positions ??= new PositionIndex(this.url);
-    return this.positions.indexOf(piece, from);
+    this.#positions ??= new PositionIndex(this.url);
+    return this.#positions.indexOf(piece, from);
   }
 }

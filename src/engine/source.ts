@@ -1,7 +1,7 @@
 import { cutToBytes, decodeBytes, encodeText } from './bytes.ts';
 import { bytesMayHaveGroup, textMayHaveGroup } from './groupless.ts';
 import { SIZE_LIMIT } from './limits.ts';
-import { Scanner } from './scanner.ts';
+import { lineEnd, load, nextLine } from './scanner.ts';
 
 /** Below this size, scanning a file is cheaper than first asking whether it has a group. */
 const PAGE_SIZED = 4096;
@@ -10,13 +10,11 @@ const PAGE_SIZED = 4096;
 export type FileProblem =
   { kind: 'html' } | { kind: 'utf-16' } | { kind: 'too-large'; firstLostLine: number };
 
-const UTF_16 = /^(?:\udcff\udcfe|\udcfe\udcff|\ufffd\ufffd[\s\S]?\0|\0?[^\0]\0[^\0]\0[^\0]\0)/;
-const HTML =
-  /^\s*<(?:!doctype|html|head|body|script|meta|title|\?xml|!--|div|h1|pre|br|p\b|link|style)/i;
+const UTF_16 = /^(?:[\udcfe\udcff]{2}|\ufffd*\0?[^\0]\0[^\0]\0[^\0]\0)/;
+const HTML = /^\s*<[!?a-z]/i;
 
 function withoutLastLine(text: string): string {
-  const afterLf = text.lastIndexOf('\n') + 1;
-  return text.slice(0, afterLf + text.slice(afterLf).lastIndexOf('\r') + 1);
+  return text.slice(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
 }
 
 /** A file's content, and the part of it that crawlers read. */
@@ -69,9 +67,9 @@ export class Source {
   lineAt(offset: number): number {
     if (!this.#lineStarts) {
       this.#lineStarts = [];
-      for (const scanner = new Scanner(this.counted); scanner.next(); ) {
-        this.#lineStarts.push(scanner.start);
-      }
+      const text = this.counted;
+      for (let start = load(text); start < text.length; start = nextLine(lineEnd(start)))
+        this.#lineStarts.push(start);
     }
     let low = 0;
     let high = this.#lineStarts.length;

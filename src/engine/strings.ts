@@ -2,19 +2,17 @@
 // on real files and URLs, it is looked up on every call, and a loop over characters gets eight times
 // slower. Calling the method directly avoids that. Hot loops read `length` once for the same reason.
 
-const { charCodeAt, indexOf, slice } = String.prototype;
-
 /** `text.charCodeAt(at)`. Stay in range: one call outside it slows every later one. */
 export function codeAt(text: string, at: number): number {
-  return charCodeAt.call(text, at);
+  return String.prototype.charCodeAt.call(text, at);
 }
 
 /** `text.indexOf(piece, from)`. */
 export function offsetOf(text: string, piece: string, from: number): number {
-  return indexOf.call(text, piece, from);
+  return String.prototype.indexOf.call(text, piece, from);
 }
 
 /** `text.slice(start, end)`. */
 export function sliceOf(text: string, start: number, end: number): string {
-  return slice.call(text, start, end);
+  return String.prototype.slice.call(text, start, end);
 }

@@ -77,7 +77,7 @@ function resolveSegments(path: string): string {
 export function requestPath(url: string | URL, origin?: string): string {
   const text = String(url).trim();
   if (cutToBytes(text, URL_LIMIT) !== text) {
-    throw new UrlError('url-too-long', `The URL is longer than ${URL_LIMIT} bytes.`);
+    throw new UrlError('url-too-long', 'The URL is longer than 32 KiB.');
   }
   let start = 0;
   if (!text.startsWith('/')) {

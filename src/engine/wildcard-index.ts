@@ -27,7 +27,7 @@ export class WildcardIndex {
   constructor(patterns: readonly Pattern[]) {
     const bits = Math.min(15, 34 - Math.clz32(patterns.length));
     this.#shift = 32 - bits;
-    this.#buckets = new Array(1 << bits).fill(undefined);
+    this.#buckets = new Array(1 << bits);
 
     // Text that many patterns share is likely to be common in URLs too.
     const popularity = new Int32Array(1 << bits);

@@ -129,6 +129,40 @@ test('any bytes come back from the text', () => {
   );
 });
 
+test('exactly the bytes that are not UTF-8 are carried apart', () => {
+  const byte = fc.constantFrom(
+    0x61,
+    0x80,
+    0x8f,
+    0x90,
+    0x9f,
+    0xa0,
+    0xbd,
+    0xbf,
+    0xc0,
+    0xc2,
+    0xe0,
+    0xed,
+    0xef,
+    0xf0,
+    0xf4,
+    0xf5,
+    0xff,
+  );
+  const valid = (text) => text.replace(/[\udc80-\udcff\ufffd]/gu, '');
+  fc.assert(
+    fc.property(fc.array(byte, { maxLength: 9 }), (list) => {
+      const bytes = Uint8Array.from(list);
+      const { text } = parse(bytes);
+      expect([valid(text), encodeText(text)]).toEqual([
+        valid(Buffer.from(bytes).toString()),
+        bytes,
+      ]);
+    }),
+    { numRuns: 5000 },
+  );
+});
+
 test('what is not content is a TypeError', () => {
   expect(() => parse(undefined)).toThrow(TypeError);
   expect(() => parse('').forAgent('a', { dialect: 'bing' })).toThrow(/google or rfc9309/);

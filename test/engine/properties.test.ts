@@ -159,8 +159,8 @@ test('a string reads as its UTF-8 bytes do', () => {
 test('the search for a group misses none, wherever it stands', () => {
   for (const key of ['User-agent', 'useragent', 'USER AGENT']) {
     for (const before of ['', '\ufeff', '\n', '\r', '\n\f\v', `\n${' '.repeat(40)}`]) {
-      for (let padding = 0; padding < 12; padding++) {
-        const text = `${/^[\n\r]/.test(before) ? 'x'.repeat(padding) : ''}${before}${key}${':*'.repeat(padding % 3)}`;
+      for (let padding = 0; padding < 140; padding++) {
+        const text = `${/^[\n\r]/.test(before) ? 'a user '.padEnd(padding, 'x') : ''}${before}${key}${':*'.repeat(padding % 3)}`;
         expect([textMayHaveGroup(text), bytesMayHaveGroup(Buffer.from(text))], text).toEqual([
           true,
           true,
