@@ -12,7 +12,7 @@ import { toCsv } from '../../src/site/csv.ts';
 import { answer } from '../../src/site/survey/questions.ts';
 import { blankRow, noOverlaps, type SurveyRow } from '../../src/site/survey/row.ts';
 import { liveSurveyor } from '../../src/site/survey/sources.ts';
-import { flatten, readRow } from '../../src/site/survey/stored.ts';
+import { COLUMNS, flatten, RowReader } from '../../src/site/survey/stored.ts';
 import { COMMAND, robotwise, scratch } from '../support/command.ts';
 import {
   type Handler,
@@ -120,10 +120,13 @@ describe('a row', () => {
     });
   });
 
-  test('comes back the same from CSV', () => {
+  test('comes back the same from CSV, its columns in any order', () => {
+    const reader = new RowReader();
+    const read = (cells: unknown[]) => reader.read(toCsv([cells.toReversed()]).trim());
+    read(COLUMNS);
     const unreachable = blankRow('x', agent, { status: 'unreachable', http: null, note: 'a, "b"' });
     for (const row of [rowFor(CARVE_OUT, '=1;2'), forAll('Disallow: /'), unreachable])
-      expect(readRow(toCsv([Object.values(flatten(row))]).trim())).toEqual(row);
+      expect(read(Object.values(flatten(row)))).toEqual(row);
   });
 });
 
@@ -252,8 +255,14 @@ describe('the command', () => {
   });
 
   test.each([
-    ['other content', 'site,owner\nshop.example,Ann\n', /line 1: this is not a row of a survey/],
-    ['one line of other content', '{"name":"notes"}', /not a row of a survey/],
+    [
+      'other content',
+      'site,owner\nshop.example,Ann\n',
+      /line 1 is not from a survey.*no heading status/,
+    ],
+    ['one line of other content', '{"name":"notes"}', /not from a survey/],
+    ['a whole row that is faulty', `${COLUMNS}\na,fine\n`, /line 2.*its status/],
+    ['another layout', `${COLUMNS.join(';')}\n`, /not laid out/],
     [
       "another crawler's rows",
       JSON.stringify({ ...rowFor(CLEAN), agent: 'GPTBot' }),
@@ -267,6 +276,13 @@ describe('the command', () => {
     expect(stderr).toMatch(message);
     expect(status).toBe(2);
     expect(readFileSync(join(cwd, 'rows.csv'), 'utf8')).toBe(content);
+  });
+
+  test.each(['json', 'jsonl', 'csv'])('--format %s can be summarised later', async (format) => {
+    const cwd = scratch(FILES);
+    const input = (await robotwise(['survey', 'sites', '--format', format], { cwd })).stdout;
+    const { stdout } = await robotwise(['survey', '--summarise', '-'], { input });
+    expect(stdout).toContain('1 of 3 sites ships a carve-out');
   });
 
   test('several runs summarise together, each site once and by its last answer', async () => {

@@ -10,7 +10,7 @@ import {
   type Surveyor,
   savedFiles,
 } from '../../site/survey/sources.ts';
-import { count, formatNumber } from '../../wording/text.ts';
+import { count, formatNumber, printable } from '../../wording/text.ts';
 import { exitWith, NO_ANSWER } from '../exit.ts';
 import { addNetworkOptions, type NetworkOptions, openHttp } from '../network.ts';
 import {
@@ -83,19 +83,19 @@ async function surveySites(
   const { sites, surveyor, width } = await openJob(input, { agent, dialect }, options);
 
   const taken = new Set<string>();
+  // By the name as it comes back from CSV.
+  const isNew = (site: string): boolean => taken.size < taken.add(printable(site).trim()).size;
   const save =
     output &&
     (await openOutput(output, async (row) => {
       requireSameSubject({ agent: agent.name, dialect: agent.dialect }, row);
-      if (!taken.has(row.site)) await report.add(row);
-      taken.add(row.site);
+      if (isNew(row.site)) await report.add(row);
     }));
   let done = taken.size;
   if (done > 0) notice(`Resuming: ${output} has ${count(done, 'site')} already.`);
 
   await forEachConcurrently(sites, width, async (site) => {
-    if (taken.has(site)) return;
-    taken.add(site);
+    if (!isNew(site)) return;
     const row = await surveyor(site);
     if (save) save(row);
     await report.add(row);

@@ -9,16 +9,23 @@ import { savedRows } from './saved-rows.ts';
 /** Far above the longest row. */
 const TAIL_BYTES = 65_536;
 
+/** Whether rows can be added: a file that was saved again in another layout would be spoilt. */
+function startsWith(file: number, opening: string): boolean {
+  const head = Buffer.alloc(opening.length + 3);
+  const text = head
+    .toString('utf8', 0, readSync(file, head, 0, head.length, 0))
+    .replace('\ufeff', '');
+  return opening.startsWith(text.slice(0, opening.length));
+}
+
 /** Makes the file end in a whole line, and says whether it is then empty. */
 function mendEnd(file: number, isCut: boolean): boolean {
   const { size } = fstatSync(file);
   const start = Math.max(0, size - TAIL_BYTES);
   const tail = Buffer.alloc(size - start);
   readSync(file, tail, 0, tail.length, start);
-  const text = tail.toString('latin1');
-  if (text.includes('\0')) throw new Error('it is not UTF-8');
-  if (isCut) ftruncateSync(file, start + text.trimEnd().lastIndexOf('\n') + 1);
-  else if (size > 0 && !text.endsWith('\n')) appendFileSync(file, '\n');
+  if (isCut) ftruncateSync(file, start + tail.lastIndexOf('\n') + 1);
+  else if (size > 0 && tail.at(-1) !== 0x0a) appendFileSync(file, '\n');
   return fstatSync(file).size === 0;
 }
 
@@ -46,6 +53,11 @@ export async function openOutput(
   const isCsv = /\.csv$/i.test(path);
   const file = writing(() => openSync(path, 'a+'));
   const append = (line: string): void => writing(() => appendFileSync(file, line));
+  if (!startsWith(file, isCsv ? COLUMNS.join() : '{"site":')) {
+    throw new Error(
+      `${path} is not laid out as --output writes it. Give a new file, and --summarise both.`,
+    );
+  }
   if (writing(() => mendEnd(file, isCut)) && isCsv) append(toCsv([COLUMNS]));
   return (row) => append(isCsv ? toCsv([Object.values(flatten(row))]) : `${toJson(row)}\n`);
 }

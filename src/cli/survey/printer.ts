@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { SurveyRow } from '../../site/survey/row.ts';
-import { COLUMNS, flatten } from '../../site/survey/stored.ts';
+import { COLUMNS, flatten, JSON_CLOSING, JSON_OPENING } from '../../site/survey/stored.ts';
 import { addToSummary, emptySummary, type Summary } from '../../site/survey/summary.ts';
 import { notice, write, writeLines } from '../output.ts';
 import { type Format, openRows, toJson } from '../report.ts';
@@ -22,8 +22,8 @@ async function openPrinter(format: Format, listsRows: boolean): Promise<Printer>
   }
   if (format === 'json') {
     return {
-      add: (row, isFirst) => write(`${isFirst ? '{"sites": [' : ','}\n${toJson(row)}`),
-      end: (summary) => write(`\n],\n"summary": ${toJson(summary, 2)}}\n`),
+      add: (row, isFirst) => write(`${isFirst ? JSON_OPENING : ','}\n${toJson(row)}`),
+      end: (summary) => write(`\n${JSON_CLOSING}\n"summary": ${toJson(summary, 2)}}\n`),
     };
   }
   const writer = await openRows<Record<string, unknown>>(format, COLUMNS);

@@ -1,36 +1,39 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { SurveyRow } from '../../site/survey/row.ts';
-import { readRow } from '../../site/survey/stored.ts';
+import { RowReader } from '../../site/survey/stored.ts';
 import { count } from '../../wording/text.ts';
 import { inputName, readText } from '../input.ts';
 import { notice } from '../output.ts';
 
-function notARow(path: string, line: number): Error {
-  return new Error(
-    `${inputName(path)}, line ${line}: this is not a row of a survey, as --output or --format jsonl or csv writes it.`,
-  );
-}
+/** How a file starts whose very first line was cut short. */
+const OPENING = /^(?:\{"site":"|site,status,http,note,)/;
 
-/** The rows of an earlier run. A last row that a kill cut short goes to `onCut`; any other fault throws. */
+/** The rows of an earlier run. A last line that a kill cut short goes to `onCut`; any other fault throws. */
 export async function* savedRows(path: string, onCut: () => void): AsyncGenerator<SurveyRow> {
-  const input = Readable.from(readText(path));
+  let endsWhole = false;
+  const input = Readable.from(readText(path)).map((text: string) => {
+    endsWhole = /[\r\n]$/.test(text);
+    return text;
+  });
+  const reader = new RowReader();
   let number = 0;
-  let hasRows = false;
-  let bad: { line: string; number: number } | undefined;
+  let isSurvey = false;
+  let fault: Error | undefined;
   for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
     number++;
     if (/^[\s,;]*$/.test(line)) continue;
-    if (bad) throw notARow(path, bad.number);
-    const row = readRow(line.trim());
-    if (!row) bad = { line, number };
-    else hasRows = true;
+    if (fault) throw fault;
+    const row = reader.read(line.trim());
+    isSurvey ||= typeof row !== 'string' || OPENING.test(line);
     if (typeof row === 'object') yield row;
+    else if (row)
+      fault = new Error(
+        `${inputName(path)}, line ${number} is not from a survey's json, jsonl or csv output: ${row}.`,
+      );
   }
-  if (!bad) return;
-  if (!hasRows && !/^(?:\{"site":"|site,status,http,note,)/.test(bad.line))
-    throw notARow(path, bad.number);
-  onCut();
+  if (fault && (endsWhole || !isSurvey)) throw fault;
+  if (fault) onCut();
 }
 
 /** Each site once. The last file named wins, except that any answer beats none. */

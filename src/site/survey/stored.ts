@@ -53,7 +53,7 @@ function fromCell(cell: string | undefined, model: unknown): unknown {
   return cell === 'none' ? [] : cell.split(', ');
 }
 
-function unflatten(cells: readonly string[]): Tree {
+function unflatten(cells: readonly (string | undefined)[]): Tree {
   const row = structuredClone(FULL_ROW) as unknown as Tree;
   FIELDS.forEach(({ path, model }, column) => {
     (valueAt(row, path.slice(0, -1)) as Tree)[path.at(-1) as string] = fromCell(
@@ -70,33 +70,54 @@ function unflatten(cells: readonly string[]): Tree {
   return row;
 }
 
-function isRow(value: unknown): value is SurveyRow {
-  const row = value as SurveyRow;
-  const isWellTyped = ({ path, model }: (typeof FIELDS)[number]): boolean => {
+const CHOICES: Record<string, readonly unknown[]> = { status: STATUSES, dialect: DIALECTS };
+
+/** The row, or else what is wrong with it. */
+function checked(row: unknown): SurveyRow | string {
+  const isSound = ({ path, model }: (typeof FIELDS)[number]): boolean => {
+    const [top = ''] = path;
     const field = valueAt(row, path);
-    if (typeof model === 'string' && path.length === 1) return typeof field === 'string';
-    if (valueAt(row, path.slice(0, 1)) === null) return true;
+    if (typeof model === 'string' && path.length === 1)
+      return CHOICES[top]?.includes(field) ?? typeof field === 'string';
+    if (valueAt(row, [top]) === null) return true;
     if (typeof model === 'number') return Number.isInteger(field);
     return Array.isArray(model) ? Array.isArray(field) : typeof field === 'string';
   };
-  return (
-    FIELDS.every(isWellTyped) && STATUSES.includes(row.status) && DIALECTS.includes(row.dialect)
-  );
+  const fault = FIELDS.findIndex((field) => !isSound(field));
+  return fault < 0 ? (row as SurveyRow) : `its ${COLUMNS[fault]} is missing or not valid`;
 }
 
-/** Reads a line of a survey's JSON Lines or CSV; undefined if it is not a whole row. */
-export function readRow(line: string): SurveyRow | 'header' | undefined {
-  let value: unknown;
-  if (line.startsWith('{')) {
+/** How `--format json` opens and closes its rows, each of which has a line to itself. */
+export const JSON_OPENING = '{"sites": [';
+export const JSON_CLOSING = '],';
+
+/** Reads the output of a survey line by line, in any of its data formats. */
+export class RowReader {
+  #header: { delimiter: string; positions: number[] } | undefined;
+  #isPastRows = false;
+
+  /** A row, or else what is wrong; undefined for a line that rightly holds none. */
+  read(line: string): SurveyRow | string | undefined {
+    this.#isPastRows ||= line === JSON_CLOSING;
+    if (this.#isPastRows || line === JSON_OPENING) return undefined;
+    if (!line.startsWith('{')) return this.#readCsv(line);
     try {
-      value = JSON.parse(line);
+      return checked(JSON.parse(line.replace(/,$/, '')));
     } catch {
-      return undefined;
+      return 'it is not JSON';
     }
-  } else {
-    const [cells = []] = Papa.parse<string[]>(line, { delimitersToGuess: [',', ';', '\t'] }).data;
-    if (cells.join() === COLUMNS.join()) return 'header';
-    value = unflatten(cells);
   }
-  return isRow(value) ? value : undefined;
+
+  #readCsv(line: string): SurveyRow | string | undefined {
+    const { data, meta } = Papa.parse<string[]>(line, { delimiter: this.#header?.delimiter ?? '' });
+    const cells = (data[0] ?? []).map((cell) => cell.trim());
+    // A header comes again where files were joined.
+    if (this.#header && !cells.includes('group.carveOuts'))
+      return checked(unflatten(this.#header.positions.map((at) => cells[at])));
+    const headings = cells.map((cell) => cell.toLowerCase());
+    const positions = COLUMNS.map((column) => headings.indexOf(column.toLowerCase()));
+    if (positions.includes(-1)) return `it has no heading ${COLUMNS[positions.indexOf(-1)]}`;
+    this.#header = { delimiter: meta.delimiter, positions };
+    return undefined;
+  }
 }
