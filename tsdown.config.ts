@@ -5,6 +5,7 @@ const shared = {
   target: 'node20.19',
   fixedExtension: false,
   logLevel: 'warn',
+  checks: { pluginTimings: false, legacyCjs: false },
 } as const;
 
 export default defineConfig([
@@ -25,9 +26,18 @@ export default defineConfig([
   // Built apart from the library, so that the command starts from as few files as it can.
   {
     ...shared,
-    entry: ['src/cli/main.ts', 'src/cli/commands/*.ts'],
-    root: 'src/cli',
+    entry: ['src/cli/main.ts'],
     outDir: 'dist/cli',
     dts: false,
+    outputOptions: {
+      codeSplitting: {
+        groups: [
+          {
+            name: 'core',
+            test: /src\/(engine|crawlers)\/|src\/cli\/(?!main|write-file)[\w-]+\.ts/,
+          },
+        ],
+      },
+    },
   },
 ]);

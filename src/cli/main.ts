@@ -1,12 +1,23 @@
 #!/usr/bin/env node
-import { readdirSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { NO_ANSWER, reportFailure } from './exit.ts';
 
-const NAMES = readdirSync(new URL('commands', import.meta.url)).map((file) =>
-  file.replace('.js', ''),
-);
+/** In the order of the help. Only the command that is asked for is loaded, so that it starts fast. */
+const COMMANDS = {
+  check: () => import('./commands/check.ts'),
+  crawlers: () => import('./commands/crawlers.ts'),
+  lint: () => import('./commands/lint.ts'),
+  overlaps: () => import('./commands/overlaps.ts'),
+  diff: () => import('./commands/diff.ts'),
+  test: () => import('./commands/test.ts'),
+  generate: () => import('./commands/generate.ts'),
+  edit: () => import('./commands/edit.ts'),
+  audit: () => import('./commands/audit.ts'),
+  logs: () => import('./commands/logs.ts'),
+  survey: () => import('./commands/survey.ts'),
+  ui: () => import('./commands/ui.ts'),
+};
 
 const program = new Command('robotwise')
   .description(manifest.description)
@@ -15,11 +26,10 @@ const program = new Command('robotwise')
   .addHelpText('after', '\nExit status: 0 all is well, 1 the answer is no, 2 no answer.')
   .exitOverride();
 
-// Only the command that was asked for is loaded, so that it starts fast.
-const asked = NAMES.filter((name) => name === process.argv[2]);
-for (const name of asked.length > 0 ? asked : NAMES) {
-  (await import(`./commands/${name}.js`)).define(program.command(name));
-}
+const all = Object.entries(COMMANDS);
+const asked = all.filter(([name]) => name === process.argv[2]);
+for (const [name, load] of asked.length > 0 ? asked : all)
+  (await load()).define(program.command(name));
 
 try {
   await program.parseAsync();

@@ -30,7 +30,7 @@ async function listen(server: Server, host: string, port: number | undefined): P
 async function ui({ host, port, ...network }: UiOptions): Promise<void> {
   if (!host) throw new Error('Give --host a name or an address.');
   const { createWorkbench, isLoopback } = await import('../../server/workbench.ts');
-  const pages = fileURLToPath(new URL('../../web', import.meta.url));
+  const pages = fileURLToPath(new URL('../web', import.meta.url));
   const server = createServer(createWorkbench({ pages, host, http: httpOptions(network) }));
   await listen(server, host, port);
   const name = ['0.0.0.0', '::'].includes(host) ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
