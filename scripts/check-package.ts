@@ -50,7 +50,8 @@ const USES_EVERY_ENTRY = `
 
 function checkEntries(): void {
   writeFileSync(join(folder, 'use.mts'), USES_EVERY_ENTRY);
-  run(tool('tsc'), ['use.mts', '--strict', '--module', 'nodenext', '--target', 'es2023']);
+  const nodeTypes = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
+  run(tool('tsc'), ['use.mts', '--strict', '--module', 'nodenext', ...nodeTypes]);
   assert.equal(run(process.execPath, ['use.mjs']), 'false,true,OpenAI,function,true\n');
   const required = run(process.execPath, ['-p', 'typeof require("robotwise/robots-parser")']);
   assert.equal(required, 'function\n');
