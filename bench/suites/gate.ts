@@ -17,9 +17,9 @@ function offlineGate(bodyFor: (url: string) => Uint8Array, options?: Partial<Gat
 /** In turns, so that a busy moment of the machine falls on both alike. */
 async function race(name: string, size: number, peer: () => unknown, ours: () => unknown) {
   let [peerMs, ourMs] = [Infinity, Infinity];
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 5; round++) {
     peerMs = Math.min(peerMs, await bestTime(peer, 1));
-    ourMs = Math.min(ourMs, await bestTime(ours, 6));
+    ourMs = Math.min(ourMs, await bestTime(ours, 1));
   }
   const ratio = `${(peerMs / ourMs).toFixed(1)}×`;
   return [name, formatMs(peerMs / size), formatMs(ourMs / size), ratio];
@@ -33,7 +33,11 @@ async function cachedChecks(visits: Visit[]): Promise<string[][]> {
     return urls.map((url) => ({ url, robot }));
   });
   const random = seededRandom(3);
-  const shuffled = inOrder.map(() => inOrder[random(inOrder.length)] as (typeof inOrder)[number]);
+  // Fresh strings, as a queue would give: else both sides mostly wait for scattered memory.
+  const shuffled = inOrder.map(() => {
+    const { url, robot } = inOrder[random(inOrder.length)] as (typeof inOrder)[number];
+    return { url: Buffer.from(url).toString(), robot };
+  });
   const rows = [];
   for (const [name, asks] of Object.entries({ 'site by site': inOrder, 'at random': shuffled })) {
     const peer = (): void => {

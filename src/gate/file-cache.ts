@@ -29,13 +29,18 @@ interface Flight {
   waiting: number;
 }
 
-// Measured on real files, and rounded up: the objects of an entry, and of one compiled rule.
+// Measured on real files with every rule in use, and rounded up.
 const ENTRY_BYTES = 1600;
-const RULE_BYTES = 240;
+const PATTERN_BYTES = 250;
+const LINE_BYTES = 12;
 
-function memoryOf({ report, copy, policy }: CachedFile): number {
-  const fileBytes = copy ? 2 * copy.robots.size + RULE_BYTES * (policy?.patternCount ?? 0) : 0;
-  return ENTRY_BYTES + 2 * JSON.stringify(report).length + fileBytes;
+/** What a file takes once its index has grown to full size. */
+function memoryOf({ report, robots, policy }: CachedFile): number {
+  const text = robots?.text ?? '';
+  const textBytes = /[^\0-\xff]/.test(text) ? 2 * text.length : text.length;
+  const lines = text.replace(/[^\r\n]+/g, '').length;
+  const indexBytes = PATTERN_BYTES * (policy?.patternCount ?? 0) + LINE_BYTES * lines;
+  return ENTRY_BYTES + 2 * JSON.stringify(report).length + textBytes + indexBytes;
 }
 
 /** The parsed files of one gate, bounded by bytes. An expired one stays as the last good copy. */

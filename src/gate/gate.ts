@@ -84,8 +84,11 @@ export function createGate(options: GateOptions): Gate {
   // Not async, and with no closure: a cached check costs little more than its promise.
   function check(input: string | URL, call?: CheckOptions): Promise<GateResult> {
     const url = typeof input === 'string' ? input : String(input);
+    if (gateSignal?.aborted || call?.signal?.aborted) return checkAfterLoad(url, call);
     try {
-      const file = gateSignal?.aborted || call?.signal?.aborted ? null : files.fresh(originOf(url));
+      // Only an origin as it is normally written is a key, so a hit needs no parsing.
+      const written = url.slice(0, Math.max(0, url.indexOf('/', 'https://'.length)));
+      const file = files.fresh(written) ?? files.fresh(originOf(url));
       if (file) return Promise.resolve(decide(file, url));
     } catch {
       // The slow path meets the same fault, and turns it into a verdict.

@@ -1,6 +1,7 @@
 import { DecodeStream } from 'encoding-sniffer';
 import { Parser } from 'htmlparser2';
 import { URL_LIMIT } from '../engine/url.ts';
+import { count } from '../wording/text.ts';
 import { unpacked } from './unpack.ts';
 
 /** Twice what the sitemap protocol allows in one file, measured uncompressed. */
@@ -112,7 +113,12 @@ export async function* parseSitemap(
   const decoder = new DecodeStream({ defaultEncoding: 'utf-8', maxBytes: 3 });
   let size = 0;
   let entries: string[] = [];
-  const add = (entry: string): void => void entries.push(entry);
+  let garbled = 0;
+  const add = (entry: string): void => {
+    // Such an entry is not the URL that was meant, and would get another's verdict.
+    if (entry.includes('\ufffd')) garbled++;
+    else entries.push(entry);
+  };
   let reader: Reader | undefined;
   const write = (text: string): void => {
     const first = reader ? undefined : /\S/.exec(text)?.[0];
@@ -134,4 +140,8 @@ export async function* parseSitemap(
   if (!reader) throw notASitemap('an empty file');
   reader.end();
   yield* found();
+  if (garbled > 0) {
+    const message = `it is not UTF-8, so ${count(garbled, 'URL')} in it cannot be read`;
+    throw new SitemapError('broken-body', message);
+  }
 }

@@ -115,7 +115,7 @@ describe('the byte bound', () => {
   const large = RULES + '# filler\n'.repeat(5000);
 
   test('drops the file that was used longest ago', async () => {
-    const { gate, server } = await gateOn(large, { maxCacheBytes: 200_000 });
+    const { gate, server } = await gateOn(large, { maxCacheBytes: 250_000 });
     for (const host of 'abacab') await gate.check(`http://${host}.example/`);
     expect(server.requests.map(({ headers }) => headers.host[0]).join('')).toBe('abcb');
   });

@@ -189,6 +189,19 @@ describe('network safety', () => {
     expect(both.map(({ verdict }) => verdict)).toEqual(['disallow', 'allow']);
   });
 
+  test('a failed TLS handshake, or a proxy that opens no tunnel, is retry', async () => {
+    const { origin, port } = await serve({ '*': 403 });
+    const check = (proxy) =>
+      createGate({ agent: 'KestrelBot', allowPrivate: true, proxy }).check(
+        `https://127.0.0.1:${port}/`,
+      );
+    expect(await check(false)).toMatchObject({
+      verdict: 'retry',
+      file: { failure: { code: 'tls' } },
+    });
+    expect((await check(origin)).verdict).toBe('retry');
+  });
+
   test('works behind a proxy', async () => {
     const proxy = await serve({ [`${SHOP}/robots.txt`]: RULES });
     const { verdict, dialled } = await gateOn(500, { proxy: proxy.origin });
@@ -235,6 +248,7 @@ test.each([
   [{ agent: 'A', userAgent: 'A\r\nCookie: 1' }, 'printable ASCII'],
   [{ agent: 'A', maxDelay: '5' }, 'maxDelay must be a number'],
   [{ agent: 'A', dialect: 'bing' }, 'The dialect must be'],
+  [{ agent: 'A', proxy: 'a b' }, 'The proxy is not an address'],
   [{ agent: 'A', store: {} }, 'pass redisStore(client)'],
 ])('refuses the options %j', (options, message) => {
   expect(() => createGate(options)).toThrow(message);

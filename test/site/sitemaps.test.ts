@@ -56,6 +56,7 @@ test.each([
   ['<Error>Denied</Error>', 'other markup'],
   ['Not found', 'other text'],
   [' \n', 'an empty file'],
+  [Buffer.from(urlset([A, B]), 'latin1'), 'not UTF-8, so 1 URL'],
   ['', 'an empty file'],
   [urlset([A, B]).slice(0, -25), 'the XML breaks off'],
   [gzipSync(urlset([A, B])).subarray(0, 50), 'the gzip breaks off'],

@@ -2,6 +2,7 @@ import type { Redirect } from '../report.ts';
 import { type Resolver, systemResolver, type Zone } from './addresses.ts';
 import { asFetchError, FetchError } from './failure.ts';
 import { type Fetch, fetchTransport } from './fetch-transport.ts';
+import { type Proxies, readProxies } from './proxy.ts';
 import { discard, HttpResponse } from './response.ts';
 import type { Connector } from './socket-transport.ts';
 import { TimeLimit } from './time-limit.ts';
@@ -69,6 +70,7 @@ function redirected(hop: Hop, { status, zone }: HopResponse, url: URL): Hop {
 /** Fetches strangers' URLs: within a time limit, hop by hop, and never from public to private. */
 export class HttpClient {
   readonly #options: HttpOptions;
+  readonly #proxies: Proxies;
   #transport: Promise<Transport> | undefined;
 
   constructor(options: HttpOptions) {
@@ -77,6 +79,7 @@ export class HttpClient {
       throw new TypeError(`A User-Agent header must be printable ASCII, and ${shown} is not.`);
     }
     this.#options = options;
+    this.#proxies = readProxies(options.fetch ? false : options.proxy);
   }
 
   /** Resolves with any status. Rejects with a FetchError, or with the reason of an aborted signal. */
@@ -141,6 +144,11 @@ export class HttpClient {
     if (fetch) return fetchTransport(fetch, resolve);
     // undici takes longer to load than everything else together.
     const { socketTransport } = await import('./socket-transport.ts');
-    return socketTransport({ ...this.#options, resolve, timeout });
+    return socketTransport({
+      connect: this.#options.connect,
+      proxies: this.#proxies,
+      resolve,
+      timeout,
+    });
   }
 }

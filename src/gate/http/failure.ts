@@ -27,7 +27,9 @@ export function asFetchError(error: unknown): FetchError {
   const { cause } = Object(error) as Error;
   const { code = '', message = String(error) } = Object(cause ?? error) as NodeJS.ErrnoException;
   const known = KNOWN_CAUSES.find(([systemCode]) => systemCode.test(code));
+  // The socket transport renames a reset, to keep undici from ignoring it.
+  const shown = code === 'ECONNABORTED' ? 'ECONNRESET' : code;
   return known
-    ? new FetchError(known[1], `${known[2]} (${code})`, { cause: error })
+    ? new FetchError(known[1], `${known[2]} (${shown})`, { cause: error })
     : new FetchError('connection', `the request failed (${message || code})`, { cause: error });
 }

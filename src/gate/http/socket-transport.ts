@@ -4,6 +4,7 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { addressesOf, type Resolver, type Zone, zoneOf } from './addresses.ts';
 import { FetchError } from './failure.ts';
+import type { Proxies } from './proxy.ts';
 import {
   type Hop,
   type HopResponse,
@@ -19,7 +20,7 @@ export type Connector = (target: buildConnector.Options, addresses: string[]) =>
 export interface SocketOptions {
   resolve: Resolver;
   connect?: Connector | undefined;
-  proxy?: string | false | undefined;
+  proxies: Proxies;
   timeout: number;
 }
 
@@ -52,17 +53,6 @@ function keepResetFatal(error: NodeJS.ErrnoException): void {
   if (error.code === 'ECONNRESET') error.code = 'ECONNABORTED';
 }
 
-function proxySettings(proxy: string | false | undefined): EnvHttpProxyAgent.Options {
-  if (proxy !== undefined) return { httpProxy: proxy || '', httpsProxy: proxy || '', noProxy: '' };
-  const { env } = process;
-  const read = (value = ''): string =>
-    !value || value.includes('://') ? value : `http://${value}`;
-  return {
-    httpProxy: read(env.http_proxy ?? env.HTTP_PROXY),
-    httpsProxy: read(env.https_proxy ?? env.HTTPS_PROXY),
-  };
-}
-
 // `fetch` would do this, but it takes a compressed stream that breaks off for a whole one.
 function decompress(body: Readable, headers: ResponseHeaders): Readable {
   const codings =
@@ -80,8 +70,7 @@ function decompress(body: Readable, headers: ResponseHeaders): Readable {
 
 /** Connections are pooled by zone, so the zone of each answer is known and no reuse crosses it. */
 export function socketTransport(options: SocketOptions): Transport {
-  const { resolve, timeout, connect = systemConnector(timeout) } = options;
-  const proxies = proxySettings(options.proxy);
+  const { resolve, proxies, timeout, connect = systemConnector(timeout) } = options;
 
   async function connectWithin(zone: Zone, target: buildConnector.Options): Promise<Socket> {
     const all = await addressesOf(target.hostname, resolve);
