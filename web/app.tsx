@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { AuditView } from './audit/audit-view.tsx';
 import { CheckView } from './check/check-view.tsx';
+import { CompareView } from './compare/compare-view.tsx';
 import { FilePane } from './file/file-pane.tsx';
 import { TopBar } from './file/top-bar.tsx';
 import { VIEWS, type View } from './state/schema.ts';
@@ -11,6 +12,7 @@ import { Toast } from './ui/toast.tsx';
 const PANELS: Record<View, { title: string; Panel: () => JSX.Element }> = {
   check: { title: 'Check', Panel: CheckView },
   audit: { title: 'Audit', Panel: AuditView },
+  compare: { title: 'Compare', Panel: CompareView },
 };
 
 function moveBetweenTabs(event: KeyboardEvent): void {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 
-export const VIEWS = ['check', 'audit'] as const;
+export const VIEWS = ['check', 'audit', 'compare'] as const;
 export type View = (typeof VIEWS)[number];
 
 export const MOST_AGENTS = 120;

@@ -1,0 +1,27 @@
+import { test } from 'vitest';
+import { useWorkbench } from './page.ts';
+
+const open = useWorkbench();
+const CHANGES = 'What the draft changes';
+
+test('a new group is shown to open what * closed, and the example leads to its decision', async () => {
+  const bench = await open();
+  await bench.load('User-agent: *\nDisallow: /cart\n');
+  await bench.show('Compare');
+  await bench.shows('as it was loaded', CHANGES);
+  await bench.typeAtEnd('User-agent: Kestrel \nDisallow: /tea');
+  await bench.shows(/For Kestrel Now blocked \/tea .* Now open \/cart /, CHANGES);
+  await bench.click('/cart', bench.card(CHANGES));
+  await bench.shows('Allowed /cart for Kestrel', 'Decision');
+});
+
+test('a pasted file that only reads differently is equivalent', async () => {
+  const bench = await open();
+  await bench.load('User-agent: *\nDisallow: /cart\nSitemap: https://shop.example/map.xml\n');
+  await bench.show('Compare');
+  await bench.page.getByRole('radio', { name: 'Another file' }).check();
+  await bench.page.getByLabel('The earlier file').fill('user-agent: *\ndisallow: /cart*\n');
+  await bench.shows(/Equivalent: .* Sitemap added: https:\/\/shop.example\/map.xml/, CHANGES);
+  await bench.upload('Upload', 'old.txt', '<!doctype html><html><body>Not found</body></html>');
+  await bench.shows('The earlier file: This is a web page', CHANGES);
+});
