@@ -104,13 +104,20 @@ export async function run({ sites }: Bench): Promise<void> {
   const browser = await launchChromium();
   const start: Start = (file) => Visit.start(browser, ui.url, file);
   try {
-    console.log(`\nWorkbench: ${scriptSize()} of gzipped JavaScript; Chromium ${browser.version()}`);
+    console.log(
+      `\nWorkbench: ${scriptSize()} of gzipped JavaScript; Chromium ${browser.version()}`,
+    );
     const largest = sites
       .map(({ bytes }) => ({ bytes, rules: countRules(bytes) }))
       .reduce((most, each) => (each.rules > most.rules ? each : most));
     const typing: Row[] = [];
-    for (const file of [generateRobots(1000), largest.bytes]) typing.push(await keystrokes(start, file));
-    printTable('From keystroke to painted verdict', ['File', 'Median', 'Worst', 'Peak memory'], typing);
+    for (const file of [generateRobots(1000), largest.bytes])
+      typing.push(await keystrokes(start, file));
+    printTable(
+      'From keystroke to painted verdict',
+      ['File', 'Median', 'Worst', 'Peak memory'],
+      typing,
+    );
 
     const views: Row[] = [];
     for (const urls of [100, 50_000, 100_000, 500_000]) views.push(await check(start, urls));

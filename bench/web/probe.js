@@ -1,8 +1,11 @@
 // Runs in the page. It times from the user's own event to the frame that shows the answer.
 
+const PATIENCE_MS = 30_000;
+
 /** Resolves once an element matches `selector` and holds `text`, and no card is still working. */
 globalThis.timeAnswer = (eventType, selector, text, mayBeBusy) =>
-  new Promise((resolve) => {
+  new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`${selector} never showed "${text}".`)), PATIENCE_MS);
     let start;
     let lastTick;
     let longestStall = 0;
