@@ -4,6 +4,7 @@ import { CheckView } from './check/check-view.tsx';
 import { CompareView } from './compare/compare-view.tsx';
 import { FilePane } from './file/file-pane.tsx';
 import { TopBar } from './file/top-bar.tsx';
+import { GenerateView } from './generate/generate-view.tsx';
 import { VIEWS, type View } from './state/schema.ts';
 import { workspace } from './state/workspace.ts';
 import { Icon } from './ui/icon.tsx';
@@ -13,6 +14,7 @@ const PANELS: Record<View, { title: string; Panel: () => JSX.Element }> = {
   check: { title: 'Check', Panel: CheckView },
   audit: { title: 'Audit', Panel: AuditView },
   compare: { title: 'Compare', Panel: CompareView },
+  generate: { title: 'Generate', Panel: GenerateView },
 };
 
 function moveBetweenTabs(event: KeyboardEvent): void {

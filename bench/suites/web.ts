@@ -99,6 +99,13 @@ async function compare(start: Start, rules: number): Promise<Row> {
   return row('Compare', `two unrelated files of ${count(rules, 'rule')}`, visit, timing);
 }
 
+/** Applies the first preset to the draft, with the effect and the findings. */
+async function generate(start: Start, rules: number): Promise<Row> {
+  const visit = await start(generateRobots(rules));
+  const timing = await showView(visit, 'Generate', 'Now blocked');
+  return row('Generate', `a preset on a draft of ${count(rules, 'rule')}`, visit, timing);
+}
+
 export async function run({ sites }: Bench): Promise<void> {
   const ui = await startUi();
   const browser = await launchChromium();
@@ -120,8 +127,8 @@ export async function run({ sites }: Bench): Promise<void> {
     );
 
     const views: Row[] = [];
-    for (const urls of [100, 50_000, 100_000, 500_000]) views.push(await check(start, urls));
-    for (const view of [audit, compare])
+    for (const urls of [100, 10_000, 100_000, 500_000]) views.push(await check(start, urls));
+    for (const view of [audit, compare, generate])
       for (const rules of RULE_COUNTS) views.push(await view(start, rules));
     printTable(
       'Each view, from the input to the painted answer',

@@ -97,3 +97,28 @@ test('a long pasted list draws only the rows in sight, down to its last', async 
   await bench.shows('Allowed /tea/29999 for Googlebot', 'Decision');
   expect((await urlsShown(bench)).at(-1)).toBe('/tea/29999');
 });
+
+test('one click proposes the edit that flips a verdict, for a group or for one crawler', async () => {
+  const bench = await open();
+  await bench.load('User-agent: *\r\nDisallow: /a/\r\n');
+  await bench.setUrls('/a/b', '/a/bc');
+  await bench.page.getByRole('gridcell').nth(2).click();
+  await bench.shows('Blocked /a/b for GPTBot', 'Decision');
+  await bench.click('Propose an edit to allow it');
+  await bench.shows(
+    /A change of 1 line opens \/a\/b for every crawler.* \+ Allow: \/a\/b\$/,
+    'Edit',
+  );
+  await bench.page.getByRole('radio', { name: 'For GPTBot only' }).check();
+  await bench.shows('opens /a/b for GPTBot.', 'Edit');
+  expect(await bench.violations()).toEqual([]);
+  await bench.click('Apply to the draft');
+  await bench.shows('Allowed /a/b for GPTBot', 'Decision');
+  await bench.page.getByRole('radio', { name: 'Changed 1' }).check();
+  await soon(() => bench.rows()).toEqual([
+    expect.stringMatching(
+      /^\/a\/b\|Blocked line 2\|Blocked line 2\|Allowed line \d\|Blocked line 2$/,
+    ),
+  ]);
+  expect(await bench.draft()).not.toMatch(/[^\r]\n/);
+});

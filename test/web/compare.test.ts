@@ -10,7 +10,7 @@ test('a new group is shown to open what * closed, and the example leads to its d
   await bench.show('Compare');
   await bench.shows('as it was loaded', CHANGES);
   await bench.typeAtEnd('User-agent: Kestrel \nDisallow: /tea');
-  await bench.shows(/For Kestrel Now blocked \/tea .* Now open \/cart /, CHANGES);
+  await bench.shows(/For Kestrel Now blocked such as \/tea .* Now open such as \/cart /, CHANGES);
   await bench.click('/cart', bench.card(CHANGES));
   await bench.shows('Allowed /cart for Kestrel', 'Decision');
 });

@@ -17,8 +17,12 @@ const FILTERS: [Filter, string, meaning: string][] = [
   ['blocked', 'Blocked', 'Blocked for at least one of the crawlers'],
   ['allowed', 'Allowed', 'Allowed for all of the crawlers'],
   ['mixed', 'Mixed', 'Blocked for some crawlers and allowed for others'],
+  ['changed', 'Changed', 'The edits to the draft change its verdict for some crawler'],
   ['unjudged', 'No verdict', 'Not a URL that this file governs'],
 ];
+
+/** Offered only where some URL passes them. */
+const RARE_FILTERS: Filter[] = ['changed', 'unjudged'];
 
 async function exportCsv(): Promise<void> {
   download('verdicts.csv', await lanes.grid.run('gridAsCsv', gridQuestion()));
@@ -27,7 +31,7 @@ async function exportCsv(): Promise<void> {
 function Toolbar(): JSX.Element {
   const shown = grid.answer.value?.output;
   const offered = FILTERS.filter(
-    ([name]) => name !== 'unjudged' || name === filter.value || shown?.counts.unjudged,
+    ([name]) => !RARE_FILTERS.includes(name) || name === filter.value || shown?.counts[name],
   );
   return (
     <div class="toolbar">
@@ -89,7 +93,12 @@ function Results(): JSX.Element {
 
 function ResultsCard(): JSX.Element {
   return (
-    <section class="card results" aria-label="Verdicts" aria-busy={grid.isStale.value}>
+    <section
+      class="card results"
+      aria-label="Verdicts"
+      aria-busy={grid.isStale.value}
+      style={{ '--rows': (grid.answer.value?.output?.order.length ?? 0) + 1 }}
+    >
       <Toolbar />
       <Results />
     </section>

@@ -14,6 +14,7 @@ import {
 import { LineLink } from '../editor/line-link.tsx';
 import { decision } from '../state/answers.ts';
 import { Badge, LongList, Notice, shown, toneOf } from '../ui/marks.tsx';
+import { Flip } from './flip.tsx';
 
 const DIALECT_NAMES = { google: "Google's reading", rfc9309: 'RFC 9309 reading' };
 
@@ -91,6 +92,11 @@ export function DecisionCard(): JSX.Element | null {
               {printable(note)}
             </Notice>
           ))}
+          <Flip
+            key={`${input.agent} ${input.url} ${verdict}`}
+            url={input.url}
+            explanation={explanation}
+          />
           {!explanation.allowed && <p class="footnote">{BLOCKING_CAVEAT}</p>}
         </>
       )}

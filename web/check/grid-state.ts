@@ -27,6 +27,7 @@ let attached: Attachment = { ...NO_URLS, file: null };
 export function gridQuestion(): GridQuestion {
   return {
     text: workspace.draft.value,
+    earlier: workspace.loaded.value.text,
     origins: origins.value,
     agents: workspace.agents.value,
     typed: workspace.urls.value,

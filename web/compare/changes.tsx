@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { partition } from '../../src/analysis/crawler-classes.ts';
 import type { Change, Diff } from '../../src/analysis/diff.ts';
 import {
   changeCause,
@@ -9,7 +10,7 @@ import {
 } from '../../src/wording/diff.ts';
 import { count, printable } from '../../src/wording/text.ts';
 import { Example } from '../audit/findings.tsx';
-import { agentLabel, Badge, LongList, Notice, shown } from '../ui/marks.tsx';
+import { agentLabel, Badge, LongList, Notice, Remarks, shown } from '../ui/marks.tsx';
 
 const MOST_NAMES_IN_HEADING = 6;
 
@@ -26,6 +27,7 @@ function ChangeItem({ change, isOfDraft }: { change: Change; isOfDraft?: boolean
     <li class={tone}>
       <Badge tone={tone}>{tone === 'blocked' ? 'Now blocked' : 'Now open'}</Badge>
       <div>
+        <small>such as </small>
         {isOfDraft ? <Example url={example} agent={agents[0]} /> : <code>{shown(example)}</code>}
         <p class="footnote">{printable(changeCause(change))}</p>
       </div>
@@ -43,28 +45,37 @@ function Names({ agents }: { agents: string[] }): JSX.Element | null {
   );
 }
 
+export function Headline({ diff }: { diff: Diff }): JSX.Element {
+  return (
+    <Notice tone={diff.equivalent === true ? 'allowed' : 'warning'}>
+      <b>{printable(diffHeadline(diff))}</b>
+    </Notice>
+  );
+}
+
 /** What becomes blocked or opens, and for whom. */
 export function Changes({ diff, isOfDraft }: Props): JSX.Element {
-  const tone = diff.equivalent === true ? 'allowed' : 'warning';
   return (
     <>
-      <Notice tone={tone}>
-        <b>{printable(diffHeadline(diff))}</b>
-      </Notice>
       <LongList items={changesByCrawlers(diff)} first={8} class="audiences">
         {(changes) => (
           <li key={changes[0].agents[0]}>
             <h3>{printable(`For ${crawlerSetText(changes[0].agents, diff.agents)}`)}</h3>
             <Names agents={changes[0].agents} />
-            <LongList items={changes} first={isOfDraft ? 6 : 3} class="changes">
-              {(change) => <ChangeItem change={change} isOfDraft={isOfDraft} />}
-            </LongList>
+            {partition(changes, ({ change }) => change).map((alike) => (
+              <LongList
+                key={alike[0]?.change}
+                items={alike}
+                first={isOfDraft ? 4 : 2}
+                class="changes"
+              >
+                {(change) => <ChangeItem change={change} isOfDraft={isOfDraft} />}
+              </LongList>
+            ))}
           </li>
         )}
       </LongList>
-      <LongList items={otherDifferences(diff)} first={6} class="remarks">
-        {(sentence) => <li key={sentence}>{shown(sentence)}</li>}
-      </LongList>
+      <Remarks sentences={otherDifferences(diff)} />
     </>
   );
 }

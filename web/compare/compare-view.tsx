@@ -9,7 +9,7 @@ import { Notice, shown } from '../ui/marks.tsx';
 import { readRobotsFile } from '../ui/transfer.ts';
 import { lanes } from '../worker/lane.ts';
 import { live } from '../worker/live.ts';
-import { Changes } from './changes.tsx';
+import { Changes, Headline } from './changes.tsx';
 
 const { compareWith, draft, loaded, otherFile } = workspace;
 
@@ -83,6 +83,7 @@ export function CompareView(): JSX.Element {
                   The earlier file: {problemSentence(problem)}
                 </Notice>
               ))}
+              <Headline diff={diff} />
               <Changes diff={diff} isOfDraft />
             </>
           )

@@ -16,6 +16,17 @@ export const EXAMPLE: Snapshot = {
   selection: { url: CARVE_OUT, agent: 'Googlebot' },
   compareWith: 'loaded',
   otherFile: '',
+  recipe: {
+    base: 'draft',
+    preset: 'block-ai-training',
+    purposes: {},
+    agents: {},
+    block: '',
+    allow: '',
+    sitemaps: '',
+    crawlDelay: '',
+    contentSignal: {},
+  },
 };
 
 const FIELDS = Object.keys(EXAMPLE) as (keyof Snapshot)[];

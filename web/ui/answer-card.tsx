@@ -3,17 +3,27 @@ import { printable } from '../../src/wording/text.ts';
 import type { Live } from '../worker/live.ts';
 import { Notice } from './marks.tsx';
 
-interface Props<Input, Output> {
-  title: string;
+interface BodyProps<Input, Output> {
   of: Live<Input, Output>;
-  tools?: ComponentChildren;
   children(output: Output, input: Input): ComponentChildren;
 }
 
-function Body<Input, Output>({ of, children }: Props<Input, Output>): JSX.Element {
+interface Props<Input, Output> extends BodyProps<Input, Output> {
+  title: string;
+  tools?: ComponentChildren;
+}
+
+export function AnswerBody<Input, Output>({ of, children }: BodyProps<Input, Output>): JSX.Element {
   const answer = of.answer.value;
   if (!answer) return <p class="muted">Working…</p>;
-  if (answer.error !== undefined) return <Notice tone="error">{printable(answer.error)}</Notice>;
+  if (answer.error !== undefined)
+    return (
+      <Notice tone="error">
+        {answer.error.split('\n').map((line) => (
+          <p key={line}>{printable(line)}</p>
+        ))}
+      </Notice>
+    );
   return <>{children(answer.output, answer.input)}</>;
 }
 
@@ -25,7 +35,7 @@ export function AnswerCard<Input, Output>(props: Props<Input, Output>): JSX.Elem
         <h2>{props.title}</h2>
         {props.tools}
       </div>
-      <Body {...props} />
+      <AnswerBody {...props} />
     </section>
   );
 }

@@ -99,7 +99,7 @@ export function Segments<Value extends string>(props: SegmentsProps<Value>): JSX
   return (
     <div class="segments" role="radiogroup" aria-label={props.label}>
       {props.options.map(([value, title]) => (
-        <label key={value} data-value={value}>
+        <label key={value}>
           <input
             type="radio"
             name={name}

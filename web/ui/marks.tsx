@@ -93,3 +93,11 @@ export function LongList<Item>({
     </ul>
   );
 }
+
+export function Remarks({ sentences }: { sentences: string[] }): JSX.Element {
+  return (
+    <LongList items={sentences} first={6} class="remarks">
+      {(sentence) => <li key={sentence}>{printable(sentence)}</li>}
+    </LongList>
+  );
+}

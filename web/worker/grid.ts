@@ -7,7 +7,7 @@ import type { UrlFile } from '../state/schema.ts';
 import { parsed, refusal } from './parsed.ts';
 import { type ListReport, UrlSheet } from './url-sheet.ts';
 
-export type Filter = 'all' | 'blocked' | 'allowed' | 'mixed' | 'unjudged';
+export type Filter = 'all' | 'blocked' | 'allowed' | 'mixed' | 'changed' | 'unjudged';
 
 export interface Sort {
   /** A crawler, or null for the URL. */
@@ -17,6 +17,8 @@ export interface Sort {
 
 export interface GridQuestion {
   text: string;
+  /** The file as it was loaded. */
+  earlier: string;
   origins: string[];
   agents: string[];
   typed: string;
@@ -51,7 +53,7 @@ export function attach(file: UrlFile | null): ListReport {
   return attached.report;
 }
 
-function policiesOf({ text, agents }: GridQuestion): Policy[] {
+function policiesOf(text: string, agents: readonly string[]): Policy[] {
   return agents.map((agent) => parsed(text).forAgent(agentNamed(agent)));
 }
 
@@ -72,14 +74,29 @@ function columnsOf(policies: readonly Policy[]): Int32Array[] {
   });
 }
 
+/** Marks the rows in which some crawler's verdict differs between two sets of columns. */
+function changedRows(before: readonly Int32Array[], after: readonly Int32Array[]): Uint8Array {
+  const changed = new Uint8Array(after[0]?.length ?? 0);
+  before.forEach((old, index) => {
+    const cells = after[index] as Int32Array;
+    for (let row = 0; row < old.length; row++)
+      if ((old[row] as number) < 0 !== (cells[row] as number) < 0) changed[row] = 1;
+  });
+  return changed;
+}
+
 function filterRows(
   urls: readonly string[],
   columns: readonly Int32Array[],
-  { search, filter }: GridQuestion,
+  { text, earlier, agents, search, filter }: GridQuestion,
 ): { rows: number[]; counts: Grid['counts'] } {
   const distinct = [...new Set(columns)];
+  const changed = changedRows(
+    text === earlier ? [] : columnsOf(policiesOf(earlier, agents)),
+    columns,
+  );
   const wanted = search.trim().toLowerCase();
-  const counts = { all: 0, blocked: 0, allowed: 0, mixed: 0, unjudged: 0 };
+  const counts = { all: 0, blocked: 0, allowed: 0, mixed: 0, changed: 0, unjudged: 0 };
   const rows: number[] = [];
   const tally = (kind: Filter, row: number): void => {
     counts[kind]++;
@@ -93,6 +110,7 @@ function filterRows(
     if (distinct[0]?.[row] === NO_VERDICT) tally('unjudged', row);
     else tally(blocks > 0 ? 'blocked' : 'allowed', row);
     if (blocks > 0 && blocks < distinct.length) tally('mixed', row);
+    if (changed[row]) tally('changed', row);
   });
   return { rows, counts };
 }
@@ -105,7 +123,7 @@ export function grid(question: GridQuestion): Grid {
   const { agents, origins, sort } = question;
   if (typed.text !== question.typed) typed = typedList(question.typed);
   for (const sheet of [typed, attached]) sheet.judgeFor(origins);
-  const policies = policiesOf(question);
+  const policies = policiesOf(question.text, agents);
   const columns = columnsOf(policies);
   const urls = allUrls();
   const { rows, counts } = filterRows(urls, columns, question);
@@ -132,7 +150,7 @@ export function gridAsCsv(question: GridQuestion): Blob {
   const { agents, origins } = question;
   const { order, columns } = grid(question);
   const urls = allUrls();
-  const crawlers = policiesOf(question).map((policy, index) => ({
+  const crawlers = policiesOf(question.text, agents).map((policy, index) => ({
     policy,
     cells: columns[index] as Int32Array,
     byLine: new Map<number, string[]>(),

@@ -1,4 +1,5 @@
 import { findFaults, fixSafely, surveyAccess } from './audit.ts';
+import { flip, propose } from './authoring.ts';
 import { compare } from './compare.ts';
 import { decide, describeFile } from './decision.ts';
 import { attach, grid, gridAsCsv } from './grid.ts';
@@ -14,9 +15,11 @@ export const jobs = {
   exampleOfRule,
   findFaults,
   fixSafely,
+  flip,
   grid,
   gridAsCsv,
   pathTree,
+  propose,
   sampleUrls,
   surveyAccess,
 };

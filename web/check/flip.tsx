@@ -1,0 +1,112 @@
+import { signal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Explanation } from '../../src/engine/index.ts';
+import type { Edited } from '../../src/generate/index.ts';
+import { changesByCrawlers, crawlerSetText, neighbourSentence } from '../../src/wording/diff.ts';
+import { count, list } from '../../src/wording/text.ts';
+import { BLOCKING_CAVEAT } from '../../src/wording/verdicts.ts';
+import { editDraft } from '../state/draft.ts';
+import { workspace } from '../state/workspace.ts';
+import { AnswerBody } from '../ui/answer-card.tsx';
+import { Button, Segments } from '../ui/controls.tsx';
+import { Listing } from '../ui/listing.tsx';
+import { agentLabel, Remarks, shown } from '../ui/marks.tsx';
+import type { FlipQuestion } from '../worker/authoring.ts';
+import { lanes } from '../worker/lane.ts';
+import { live } from '../worker/live.ts';
+
+type Scope = FlipQuestion['scope'];
+
+interface Props {
+  url: string;
+  explanation: Explanation;
+}
+
+const wanted = signal<Omit<FlipQuestion, 'text'>>({
+  url: '/',
+  agent: '*',
+  to: 'allow',
+  scope: 'group',
+});
+
+const proposal = live(
+  () => ({ ...wanted.value, text: workspace.draft.value }),
+  (question) => lanes.analysis.run('flip', question),
+);
+
+function Effect({ edited, to }: { edited: Edited; to: FlipQuestion['to'] }): JSX.Element {
+  const { diff, lines, neighbours, notes } = edited;
+  const affected = changesByCrawlers(diff).flatMap(([{ agents }]) => agents);
+  const examples = list([...new Set(diff.changes.map(({ example }) => example))], 3);
+  const remarks = notes.filter((note) => note !== BLOCKING_CAVEAT);
+  return (
+    <>
+      <p>
+        A change of {count(lines.length, 'line')} {to === 'allow' ? 'opens' : 'blocks'}{' '}
+        <code>{shown(examples)}</code> for <b>{shown(crawlerSetText(affected, diff.agents))}</b>. It
+        is proved to do nothing else.
+      </p>
+      <Listing label="Lines that change" lines={lines} />
+      <Remarks sentences={[...neighbours.map(neighbourSentence), ...remarks]} />
+    </>
+  );
+}
+
+function Proposal({ onClose }: { onClose(): void }): JSX.Element {
+  const isStale = proposal.isStale.value;
+  const { input, output } = proposal.answer.value ?? {};
+  const actions = useRef<HTMLDivElement>(null);
+  useEffect(() => actions.current?.scrollIntoView({ block: 'nearest' }), [output]);
+  function apply(): void {
+    if (input && output) editDraft('Applied the edit.', input.text, output.text);
+  }
+  return (
+    <>
+      {isStale ? (
+        <p class="muted" aria-busy="true">
+          Working…
+        </p>
+      ) : (
+        <AnswerBody of={proposal}>
+          {(edited, { to }) => <Effect edited={edited} to={to} />}
+        </AnswerBody>
+      )}
+      <div class="row" ref={actions}>
+        <Button look="primary" disabled={isStale || !output} onClick={apply}>
+          Apply to the draft
+        </Button>
+        <Button onClick={onClose}>Cancel</Button>
+      </div>
+    </>
+  );
+}
+
+/** Proposes the narrowest edit that gives the other verdict. */
+export function Flip({ url, explanation: { agent, allowed, group } }: Props): JSX.Element {
+  const [scope, setScope] = useState<Scope>();
+  const to = allowed ? 'block' : 'allow';
+  const scopes: [Scope, string][] = [
+    ['group', group.via === 'none' ? 'In a new group' : 'In its group'],
+    ['crawler', `For ${agentLabel(agent)} only`],
+    ['everyone', 'For all'],
+  ];
+  const offered = scopes.filter(
+    ([name]) => name !== 'crawler' || (agent !== '*' && group.via !== 'none'),
+  );
+  function choose(next: Scope): void {
+    wanted.value = { url, agent, to, scope: next };
+    setScope(next);
+  }
+  return (
+    <section class={scope ? 'flip open' : 'flip'} aria-label="Edit">
+      <div class="row">
+        <Button icon="compare" onClick={() => choose('group')}>
+          Propose an edit to {to} it
+        </Button>
+        {scope && <Segments label="For whom" value={scope} options={offered} onChange={choose} />}
+      </div>
+      {scope && <Proposal onClose={() => setScope(undefined)} />}
+    </section>
+  );
+}
