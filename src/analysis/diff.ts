@@ -47,6 +47,9 @@ export interface Diff {
 
 export type DiffOptions = CrawlerOptions;
 
+/** What it costs to word and keep a change, which bounds how many a diff lists. */
+const EFFECT_STEPS = 200;
+
 interface Comparison {
   effects: Effect[];
   undecided: boolean;
@@ -83,7 +86,9 @@ export function compareRules(
       const conditions = [{ rules, verdict: wonBy.type, wonBy }, ...limits, other];
       const witness = findWitness(shapesOf(wonBy, dialect), conditions, dialect, budget);
       if (witness.status === 'undecided') comparison.undecided = true;
+      if (budget.isSpent) return { ...comparison, undecided: true };
       if (witness.status !== 'found') continue;
+      budget.attempt(() => budget.spend(EFFECT_STEPS));
       const { example } = witness;
       reportedLine = wonBy.offset;
       comparison.effects.push({

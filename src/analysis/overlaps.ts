@@ -24,8 +24,8 @@ export interface Overlap {
   example: string;
 }
 
-/** The most pairs that are listed. The busiest real files have a few thousand. */
-export const OVERLAP_LIMIT = 250_000;
+/** The most pairs that are listed. The busiest real files have some tens of thousands. */
+export const OVERLAP_LIMIT = 1_000_000;
 
 /** A file's overlaps cannot all be listed. */
 export class UndecidedError extends Error {

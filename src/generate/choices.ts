@@ -13,16 +13,20 @@ import { PRESETS } from './presets.ts';
 /** The one token that is no crawler's own, and only stands for those that fall back on it. */
 const UMBRELLA_TOKEN = 'yandex';
 
-/** What a policy chooses for a purpose: its own word before its preset's, the narrower first. */
+/** What a policy chooses for a purpose: its own word, else its preset's, else the word for all. */
 export function choiceForPurpose<Each extends Choice>(
   { preset, purposes, agents }: Choices<Each>,
   purpose: PurposeSet,
 ): Each | 'allow' | 'block' | undefined {
-  const own = { ...purposes, all: agents?.['*'] ?? purposes?.all };
-  const sets: PurposeSet[] = purpose.startsWith('ai-') ? [purpose, 'ai', 'all'] : [purpose, 'all'];
-  return [own, preset ? PRESETS[preset].purposes : {}]
-    .flatMap((layer) => sets.map((set) => layer[set]))
-    .find((choice) => choice !== undefined);
+  const presets = preset ? PRESETS[preset].purposes : {};
+  const sets: PurposeSet[] = purpose.startsWith('ai-') ? [purpose, 'ai'] : [purpose];
+  const specific =
+    purpose === 'all'
+      ? []
+      : [purposes, presets].flatMap((layer) => sets.map((set) => layer?.[set]));
+  return [...specific, agents?.['*'], purposes?.all, presets.all].find(
+    (choice) => choice !== undefined,
+  );
 }
 
 /** The names under which a crawler can be chosen, in lower case. */

@@ -15,7 +15,7 @@ const MOST_ROUNDS = 50;
 type Ranking = [NewRule, NewRule];
 
 /** `/*.css$` within `/private/` is `/private/*.css$`. */
-function sharedPatterns({ exception, closed }: Meeting): string[] | undefined {
+function sharedPatterns(exception: NewRule, closed: NewRule): string[] | undefined {
   const budget = new Budget();
   return budget.attempt(() => {
     const patterns = new Set<string>();
@@ -47,13 +47,15 @@ function spellOut(meetings: readonly Meeting[]): { extra: NewRule[]; rankings: R
   const extra: NewRule[] = [];
   const rankings = meetings.filter((each) => !lost.includes(each)).map(rank);
   for (const meeting of lost) {
-    const patterns = sharedPatterns(meeting);
+    const patterns = sharedPatterns(meeting.exception, meeting.closed);
     if (!patterns?.length) return plain;
     for (const pattern of patterns) {
       const rule: NewRule = { type: 'allow', pattern };
       extra.push(rule);
       rankings.push([rule, meeting.closed]);
-      for (const { closed, lifts } of meetings) if (!lifts) rankings.push([closed, rule]);
+      for (const { closed, lifts } of meetings) {
+        if (!lifts && sharedPatterns(rule, closed)?.length !== 0) rankings.push([closed, rule]);
+      }
     }
   }
   return extra.length > MOST_SPELT_OUT ? plain : { extra, rankings };

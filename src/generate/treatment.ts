@@ -1,4 +1,4 @@
-import { overlapsInFile } from '../analysis/overlaps.ts';
+import { type Overlap, overlapsInFile, UndecidedError } from '../analysis/overlaps.ts';
 import { escapePath } from '../engine/escapes.ts';
 import { parse, type RuleType, SIZE_LIMIT } from '../engine/index.ts';
 import { formatNumber } from '../wording/text.ts';
@@ -51,13 +51,25 @@ function entriesOf(layers: readonly Limits[], isOwn: boolean): Entry[] {
   return [...read('disallow', 'block'), ...read('allow', 'allow')];
 }
 
+function overlapsAmong(entries: readonly Entry[]): Overlap[] {
+  try {
+    return overlapsInFile(parse(groupOf(entries)));
+  } catch (cause) {
+    if (!(cause instanceof UndecidedError)) throw cause;
+    throw new PolicyError(
+      'The exceptions and closed paths meet in too many ways to prove a file right. Use fewer wildcards.',
+      { cause },
+    );
+  }
+}
+
 /**
  * An exception opens all its URLs, but for closed paths that lie inside it. What is closed to some
  * crawlers only, an exception for everyone does not open.
  */
 function meet(entries: readonly Entry[]): { meetings: Meeting[]; moot: Set<Entry> } {
   const moot = new Set<Entry>();
-  const meetings = overlapsInFile(parse(groupOf(entries))).map(({ allow, disallow, relation }) => {
+  const meetings = overlapsAmong(entries).map(({ allow, disallow, relation }) => {
     const exception = entries[allow.line - 2] as Entry;
     const closed = entries[disallow.line - 2] as Entry;
     if (relation === 'same' && exception.isOwn === closed.isOwn) {

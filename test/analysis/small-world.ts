@@ -63,3 +63,17 @@ export function matcher(text: string): (path: string) => boolean {
 export function runs(count: number): { numRuns: number } {
   return { numRuns: count * Number(process.env.PROPERTY_SCALE ?? 1) };
 }
+
+const spread = (letters: string): string =>
+  `/${[...letters].map((letter) => `*${letter}`).join('')}`;
+const INTRICATE = [
+  `Disallow: ${spread('acdefghijklmnpq')}`,
+  `Allow: /*q*Q${'*'.repeat(40)}`,
+  `Allow: /*Q*q${'*'.repeat(40)}`,
+];
+
+/** The same verdicts, since q and Q come in one order or the other. Seeing it takes every interleaving. */
+export const INTRICATE_FILES = [
+  INTRICATE,
+  [...INTRICATE, `Allow: ${spread('ACDEFGHIJKLMNPQ')}`],
+].map((lines) => ['User-agent: *', ...lines].join('\n')) as [string, string];

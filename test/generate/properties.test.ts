@@ -150,7 +150,7 @@ describe('edit', () => {
           const before = parse(text);
           const after = expectOnlyListedLinesChanged(before, {
             [opens ? 'allow' : 'block']: [path],
-            agents,
+            ...(agents.length > 0 && { agents }),
           });
           outcomes[after ? 'made' : 'refused']++;
           if (!after) return;

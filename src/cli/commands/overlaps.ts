@@ -27,6 +27,7 @@ interface Listing {
 }
 
 const MOST_CROSSERS = 5;
+const BATCH = 5000;
 
 function listingsFor(robots: Robots, agents: readonly Agent[]): Listing[] {
   return partition(agents, (agent) => agent.dialect + audienceFor(robots, agent).key).map(
@@ -78,7 +79,11 @@ function sections({ found }: Listing, listsCrossing: boolean): string[] {
   });
 }
 
-function flatten({ allow, disallow, ...rest }: Overlap & { agent: string | null }) {
+function flatten({
+  allow,
+  disallow,
+  ...rest
+}: Overlap & { agent: string | null }): Record<string, unknown> {
   const columns = ({ type, line, pattern, length }: Rule): object => ({
     [`${type}Line`]: line,
     [type]: pattern,
@@ -94,8 +99,10 @@ async function printRows(format: DataFormat, listings: readonly Listing[]): Prom
   const writer = await openRows<Record<string, unknown>>(format, COLUMNS.split(' '));
   for (const { agents, found } of listings) {
     for (const agent of agents.length > 0 ? agents : [null]) {
-      const rows = found.map((overlap) => ({ agent, ...overlap }));
-      await writer.add(format === 'csv' ? rows.map(flatten) : rows);
+      for (let at = 0; at < found.length; at += BATCH) {
+        const rows = found.slice(at, at + BATCH).map((overlap) => ({ agent, ...overlap }));
+        await writer.add(format === 'csv' ? rows.map(flatten) : rows);
+      }
     }
   }
   await writer.end();

@@ -1,7 +1,9 @@
+import { Budget } from '../../analysis/budget.ts';
 import { audienceFor, partition } from '../../analysis/crawler-classes.ts';
 import { type Diff, diff } from '../../analysis/diff.ts';
 import { LintedFile } from '../../analysis/lint/linted-file.ts';
 import { notRobotsTxt } from '../../analysis/lint/rules/not-robots-txt.ts';
+import { ruleSetOf } from '../../analysis/rule-set.ts';
 import type { Agent } from '../../crawlers/index.ts';
 import type { Robots } from '../../engine/index.ts';
 import { crawlerSetText } from '../../wording/diff.ts';
@@ -55,9 +57,10 @@ function stepNotes(
     );
   }
   if (type === 'allow' && !request.agents?.length && !request.purposes?.length) {
-    const admitted = classesOf(before, chosen).filter(
-      ([agent]) => !before.isAllowed('/', agent) && before.isAllowed('/', '*'),
-    );
+    const isShutOut = ([agent]: [Agent, ...Agent[]]): boolean =>
+      ruleSetOf(audienceFor(before, agent).groups, agent.dialect).winner('/', new Budget())
+        ?.type === 'disallow';
+    const admitted = before.isAllowed('/', '*') ? classesOf(before, chosen).filter(isShutOut) : [];
     const names = admitted.flat().map(({ name }) => name);
     if (names.length > 0 && after !== before) {
       notes.push(

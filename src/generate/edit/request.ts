@@ -60,8 +60,9 @@ function goalsOf({ allow = [], block = [], exact }: EditRequest): Goal[] {
       throw new PolicyError(`"${url ?? area}" cannot be both allowed and blocked.`);
     }
   }
-  const reach = ({ area, url }: Goal): number => (url ? Number.MAX_SAFE_INTEGER : area.length);
-  return goals.sort((a, b) => reach(a) - reach(b));
+  return goals.sort(
+    (a, b) => Number(Boolean(a.url)) - Number(Boolean(b.url)) || a.area.length - b.area.length,
+  );
 }
 
 /** Undefined where the request names no crawler. */
@@ -98,6 +99,9 @@ export function readRequest(robots: Robots, input: EditRequest): Plan {
   const { agents = [], preset, choices } = request;
   const goals = goalsOf(request);
   const isNamed = namedBy(robots, request);
+  if ((request.agents ?? request.purposes) && !isNamed) {
+    throw new PolicyError('The list of crawlers is empty. To mean every crawler, leave it out.');
+  }
   if (goals.length === 0 && isNamed) {
     throw new PolicyError('Crawlers are chosen for paths to allow or block, and there are none.');
   }

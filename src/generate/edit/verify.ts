@@ -34,8 +34,9 @@ function verifyChosen(edited: Robots, transition: Transition, goal: Goal): void 
   const spared = audienceFor(edited, agent)
     .groups.flatMap(({ rules }) => rules)
     .filter((rule) => goal.isSpared(rule));
+  // Google has no spelling for a literal *, so the area may not hold the URL that it was made from.
   const missesUrl =
-    goal.url !== undefined && edited.isAllowed(goal.url, agent) !== (goal.type === 'allow');
+    goal.url?.includes('*') && edited.isAllowed(goal.url, agent) !== (goal.type === 'allow');
   const unmet = missesUrl ? goal.url : goal.unmetBy(after, spared, dialect);
   if (unmet !== undefined) {
     throw new Refusal(

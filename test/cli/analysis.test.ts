@@ -1,0 +1,104 @@
+import { describe, expect, it } from 'vitest';
+import { INTRICATE_FILES } from '../analysis/small-world.ts';
+import { robotwise, scratch } from '../support/command.ts';
+import { forAll } from '../support/files.ts';
+import { serve } from '../support/server.ts';
+
+const SHOP = `${forAll('Disallow: /a/', 'Allow: /a/open', 'Disallow: /*?sort=')}User-agent: GPTBot\nDisallow: /\n`;
+
+describe('overlaps', () => {
+  it('lists carve-outs, and crossing pairs only when asked', async () => {
+    const brief = await robotwise(['overlaps', '-'], { input: SHOP });
+    expect(brief).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('Answering for Googlebot'),
+    });
+    expect(brief.stdout).toMatch(/3 +\/a\/open \(7\) +2 +\/a\/ \(3\) +allow +nested +\/a\/open/);
+    expect(brief.stdout).not.toContain('/a/open?sort=1');
+    expect((await robotwise(['overlaps', '-', '--crossing'], { input: SHOP })).stdout).toContain(
+      '/a/open?sort=1',
+    );
+  });
+
+  it('shows both counts for --all-groups', async () => {
+    const { stdout } = await robotwise(['overlaps', '-', '--all-groups'], { input: SHOP });
+    expect(stdout).toMatch(/^Across all groups: 3 overlaps.*\nFor Googlebot: 2 overlaps/);
+  });
+
+  it('gives every pair for each crawler as data', async () => {
+    const args = ['overlaps', '-', '--agent', 'bingbot,GPTBot', '--format'];
+    expect(JSON.parse((await robotwise([...args, 'json'], { input: SHOP })).stdout)).toMatchObject([
+      { agent: 'bingbot', carveOut: true, allow: { length: 7 } },
+      { agent: 'bingbot', relation: 'crossing', winner: 'disallow' },
+    ]);
+    expect((await robotwise([...args, 'csv'], { input: SHOP })).stdout).toContain(
+      'bingbot,3,/a/open,7,2,/a/,3,allow,nested,true,/a/open',
+    );
+  });
+});
+
+describe('diff', () => {
+  const run = (after: string, args: string[] = [], before = SHOP) =>
+    robotwise(['diff', 'old', 'new', ...args], {
+      cwd: scratch({ old: before, new: after, urls: 'https://a.example/a/1\n/a/open\n/b\n/c\n' }),
+    });
+  const MOVED = SHOP.replace('Disallow: /a/', 'Disallow: /b');
+
+  it('exits 0 for equivalent files, 1 for any difference, and 2 for no answer', async () => {
+    expect(await run(`# new\n${SHOP}`)).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^Equivalent/),
+    });
+    expect(await run(`${SHOP}Sitemap: https://a.example/s.xml`)).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('Sitemap added'),
+    });
+    expect(await run(INTRICATE_FILES[1], ['--agent', '*'], INTRICATE_FILES[0])).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/^Undecided/),
+    });
+    expect(await robotwise(['diff', 'examples/robots.txt', 'missing.txt'])).toMatchObject({
+      status: 2,
+      stdout: '',
+    });
+  });
+
+  it('names the crawlers, the lines and an example, and counts the URLs that flip', async () => {
+    const { status, stdout } = await run(MOVED, ['--urls', 'urls']);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/For every crawler but GPTBot, AdsBot-Google/);
+    expect(stdout).toMatch(/blocked +\/b +Disallow: \/b \(line 2\) now applies/);
+    expect(stdout).toMatch(/opened +\/a\/ +Disallow: \/a\/ \(old line 2\) no longer applies/);
+    expect(stdout).toContain('2 of your 4 URLs flip.');
+  });
+
+  it('gives the changes, or the URLs that flip, as data', async () => {
+    const json = JSON.parse((await run(MOVED, ['--urls', 'urls', '--format', 'json'])).stdout);
+    expect(json).toMatchObject({ equivalent: false, urls: { checked: 4, flipped: 2 } });
+    const csv = await run(MOVED, ['--urls', 'urls', '--agent', 'bingbot', '--format', 'csv']);
+    expect(csv.stdout.trim().split(/\r?\n/)).toEqual([
+      'url,change,oldLine,oldRule,newLine,newRule,agents',
+      'https://a.example/a/1,opened,2,Disallow: /a/,,,bingbot',
+      '/b,blocked,,,2,Disallow: /b,bingbot',
+    ]);
+  });
+
+  it('shows what a CDN did to the built file, and counts no URL of another site', async () => {
+    const { origin } = await serve({ '/robots.txt': 'User-agent: GPTBot\nDisallow: /\n' });
+    const cwd = scratch({ built: SHOP, urls: `${origin}/a/1\nhttps://other.example/a/1\n` });
+    const { stdout, stderr } = await robotwise(['diff', 'built', origin, '--urls', 'urls'], {
+      cwd,
+    });
+    expect(stdout).toMatch(/opened +\/a\/ /);
+    expect(stdout).toContain('1 of your 1 URL flips.');
+    expect(stderr).toMatch(/row 2: .*does not govern/);
+  });
+
+  it("keeps a file's control characters out of the terminal", async () => {
+    const { stdout } = await run(
+      `${SHOP}Sitemap: https://a.example/\x1b[2J\nUser-agent: A\x1b[2J\nDisallow: /x`,
+    );
+    expect(stdout).toContain('\\x1B[2J');
+    expect(stdout).not.toContain('\x1b');
+  });
+});
