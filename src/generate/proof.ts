@@ -1,4 +1,3 @@
-import { Budget } from '../analysis/budget.ts';
 import { audienceFor, partition } from '../analysis/crawler-classes.ts';
 import { delayFor } from '../analysis/diff.ts';
 import { findUrl, type UrlQuery } from '../analysis/find-url.ts';
@@ -34,7 +33,6 @@ export function unwantedVerdict(policy: Policy, path: string): string {
 
 /** Throws unless a file treats each crawler as meant, on every URL and in the crawler's dialect. */
 export function proveTreatments(robots: Robots, meant: ReadonlyMap<Agent, Treatment>): void {
-  const budget = new Budget();
   for (const [agent, { crawlDelay }] of meant) {
     const obeysAGroup = audienceFor(robots, agent).token !== null;
     if (obeysAGroup && delayFor(robots, agent) !== crawlDelay) {
@@ -49,7 +47,7 @@ export function proveTreatments(robots: Robots, meant: ReadonlyMap<Agent, Treatm
   for (const [agent] of classes as [Agent][]) {
     const policy = robots.forAgent(agent);
     for (const query of breaches(meant.get(agent) as Treatment, policy)) {
-      const witness = findUrl(query, budget);
+      const witness = findUrl(query);
       if (witness.status === 'undecided') {
         throw new PolicyError(
           `The pattern ${query.under ?? 'list'} is too intricate to prove a file right. Use fewer wildcards.`,

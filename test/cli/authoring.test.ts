@@ -87,6 +87,7 @@ describe('generate', () => {
       'has no policy for production',
     ],
     ['', ['--block-agent', 'GPTBot', '--allow-agent', 'GPTBot'], 'both allowed and blocked'],
+    ['', [], 'robotwise.yaml has no policy'],
     ['', ['--preset', 'open', '--write'], '--write needs an --env'],
   ])('prints no file for bad input, case %#', async (config, args, message) => {
     const cwd = scratch({ 'robotwise.yaml': config });

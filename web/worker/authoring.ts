@@ -42,7 +42,11 @@ function readersOfGroup(robots: Robots, agent: string): string[] {
 }
 
 export function flip({ text, url, agent, to, scope }: FlipQuestion): Edited {
-  const agents = { group: readersOfGroup(parsed(text), agent), crawler: [agent], everyone: [] };
+  const agents = {
+    group: readersOfGroup(parsed(text), agent),
+    crawler: [agent],
+    everyone: undefined,
+  };
   return edited(text, { [to]: [requestPath(url, undefined)], exact: true, agents: agents[scope] });
 }
 

@@ -65,6 +65,9 @@ async function readJob(options: GenerateOptions): Promise<Job> {
       `The policy in ${config?.path} depends on the environment. Choose one with --env: it has ${names}.`,
     );
   }
+  if (config && !config.policy && !flags) {
+    throw new Error(`${config.path} has no policy. Add one, or give a --preset.`);
+  }
   if (config?.policy) notice(`Using the policy in ${config.path}.`);
   else if (!flags)
     notice('No policy was given, so everything is open. Add --help to see the presets.');
