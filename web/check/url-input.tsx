@@ -5,16 +5,13 @@ import { count, printable } from '../../src/wording/text.ts';
 import { areUrlsSamples, updateUndoably } from '../state/draft.ts';
 import type { UrlFile } from '../state/schema.ts';
 import { update, workspace } from '../state/workspace.ts';
+import { Attachment, LONGEST_TYPED } from '../ui/attachment.tsx';
 import { Button, dropTarget, FileButton } from '../ui/controls.tsx';
-import { Icon } from '../ui/icon.tsx';
-import { Notice, shown } from '../ui/marks.tsx';
+import { Notice } from '../ui/marks.tsx';
 import { readListFile } from '../ui/transfer.ts';
 import type { ListReport } from '../worker/url-sheet.ts';
 import { grid } from './grid-state.ts';
 import { SitemapDialog } from './sitemap-dialog.tsx';
-
-/** A text area lays out every line, and takes seconds over a long list. */
-const LONGEST_TYPED = 50_000;
 
 function attachList(name: string, text: string): void {
   const changes = { urlFile: { name, text, column: '' }, selection: null };
@@ -73,7 +70,7 @@ function BadRows({
   );
 }
 
-function Attachment({ file }: { file: UrlFile }): JSX.Element {
+function AttachedList({ file }: { file: UrlFile }): JSX.Element {
   const answered = grid.answer.value?.output?.attached;
   const attached = answered?.file === file ? answered : undefined;
   const error = attached?.error?.replace('with --column', 'here');
@@ -81,12 +78,11 @@ function Attachment({ file }: { file: UrlFile }): JSX.Element {
     updateUndoably(`Removed ${file.name}.`, { urlFile: null, selection: null });
   return (
     <>
-      <div class="attachment">
-        <Icon name="file" />
-        <b>{shown(file.name)}</b>
-        <span class="muted grow">{attached ? count(attached.urls.length, 'URL') : 'Reading…'}</span>
-        <Button icon="close" look="quiet" label="Remove the list" onClick={remove} />
-      </div>
+      <Attachment
+        name={file.name}
+        detail={attached ? count(attached.urls.length, 'URL') : 'Reading…'}
+        onRemove={remove}
+      />
       {error && <Notice tone="error">{printable(error)}</Notice>}
       {(file.column || /column/i.test(error ?? '')) && (
         <input
@@ -131,7 +127,7 @@ export function UrlInput(): JSX.Element {
         onInput={({ currentTarget }) => typeUrls(currentTarget)}
       />
       <BadRows report={grid.answer.value?.output?.typed} where="above" />
-      {file && <Attachment file={file} />}
+      {file && <AttachedList file={file} />}
       {isAskingSite && <SitemapDialog onList={attachList} onClose={() => setAskingSite(false)} />}
     </div>
   );

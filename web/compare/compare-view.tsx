@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
+import { count } from '../../src/wording/text.ts';
 import { problemSentence } from '../../src/wording/verdicts.ts';
 import { ANALYSIS_PAUSE_MS } from '../state/answers.ts';
 import { updateUndoably } from '../state/draft.ts';
 import { update, workspace } from '../state/workspace.ts';
 import { AnswerCard } from '../ui/answer-card.tsx';
+import { Attachment, LONGEST_TYPED } from '../ui/attachment.tsx';
 import { dropTarget, FileButton, Segments } from '../ui/controls.tsx';
 import { Notice, shown } from '../ui/marks.tsx';
 import { readRobotsFile } from '../ui/transfer.ts';
@@ -15,37 +17,58 @@ const { compareWith, draft, loaded, otherFile } = workspace;
 
 const comparison = live(
   () => ({
-    before: compareWith.value === 'loaded' ? loaded.value.text : otherFile.value,
+    before: compareWith.value === 'loaded' ? loaded.value.text : otherFile.value.text,
     after: draft.value,
   }),
   (files) => lanes.analysis.run('compare', files),
   ANALYSIS_PAUSE_MS,
 );
 
+function setOther(said: string, name: string, text: string): void {
+  updateUndoably(said, { otherFile: { name, text } });
+}
+
 async function openOther(file: File): Promise<void> {
-  updateUndoably(`Comparing with ${file.name}.`, { otherFile: await readRobotsFile(file) });
+  setOther(`Comparing with ${file.name}.`, file.name, await readRobotsFile(file));
+}
+
+function attachLongPaste(event: ClipboardEvent): void {
+  const text = event.clipboardData?.getData('text/plain') ?? '';
+  if (text.length <= LONGEST_TYPED) return;
+  event.preventDefault();
+  setOther('Comparing with the pasted file.', 'Pasted file', text);
 }
 
 function OtherFile(): JSX.Element {
+  const { name, text } = otherFile.value;
   return (
     <div class="field" {...dropTarget(openOther)}>
       <div class="heading">
-        <h2>
-          <label for="other-file">The earlier file</label>
-        </h2>
+        <h2>The earlier file</h2>
         <FileButton look="quiet" onFile={openOther}>
           Upload
         </FileButton>
       </div>
-      <textarea
-        id="other-file"
-        rows={7}
-        wrap="off"
-        spellcheck={false}
-        placeholder="Paste a robots.txt file. While this is empty, the draft is compared with having no file."
-        value={otherFile.value}
-        onInput={({ currentTarget }) => update({ otherFile: currentTarget.value })}
-      />
+      {name ? (
+        <Attachment
+          name={name}
+          detail={count(text.length, 'character')}
+          onRemove={() => setOther(`Removed ${name}.`, '', '')}
+        />
+      ) : (
+        <textarea
+          aria-label="The earlier file"
+          rows={7}
+          wrap="off"
+          spellcheck={false}
+          placeholder="Paste a robots.txt file here. Empty, it stands for a site that has none."
+          value={text}
+          onPaste={attachLongPaste}
+          onInput={({ currentTarget }) =>
+            update({ otherFile: { name, text: currentTarget.value } })
+          }
+        />
+      )}
     </div>
   );
 }

@@ -11,7 +11,7 @@ import { ShareDialog } from './share-dialog.tsx';
 
 export function CannotFetch({ address, what }: { address: string; what: string }): JSX.Element {
   const site = completeAddress(address.trim()) ?? '';
-  const file = /^http/i.test(site) && URL.canParse(site) && new URL('/robots.txt', site).href;
+  const file = /^http/i.test(site) && URL.parse('/robots.txt', site)?.href;
   return (
     <>
       <p>

@@ -51,7 +51,8 @@ export const Snapshot = v.object({
   agents: v.pipe(v.array(v.string()), v.maxLength(MOST_AGENTS)),
   selection: v.nullable(Selection),
   compareWith: v.picklist(['loaded', 'other']),
-  otherFile: v.string(),
+  /** Without a name, it is typed or pasted. */
+  otherFile: NamedText,
   recipe: Recipe,
 });
 

@@ -15,7 +15,7 @@ export const EXAMPLE: Snapshot = {
   agents: ['Googlebot', 'bingbot', 'GPTBot', 'ClaudeBot'],
   selection: { url: CARVE_OUT, agent: 'Googlebot' },
   compareWith: 'loaded',
-  otherFile: '',
+  otherFile: { name: '', text: '' },
   recipe: {
     base: 'draft',
     preset: 'block-ai-training',

@@ -57,11 +57,11 @@ function policiesOf(text: string, agents: readonly string[]): Policy[] {
   return agents.map((agent) => parsed(text).forAgent(agentNamed(agent)));
 }
 
-/** Crawlers that obey the same groups in the same dialect share one column. */
+/** Crawlers that obey the same token in the same dialect share one column. */
 function columnsOf(policies: readonly Policy[]): Int32Array[] {
   const columns = new Map<string, Int32Array>();
   return policies.map((policy) => {
-    const key = `${policy.dialect} ${policy.groups.map(({ agents }) => agents[0]?.line)}`;
+    const key = `${policy.dialect} ${policy.token}`;
     let cells = columns.get(key);
     if (!cells) {
       const [first, second] = [typed.column(policy), attached.column(policy)];

@@ -1,0 +1,86 @@
+import { history, undo } from '@codemirror/commands';
+import { EditorState } from '@codemirror/state';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parse } from '../../src/engine/index.ts';
+import { exactText, keepExactText, replaceExactText } from '../../web/editor/exact-text.ts';
+import { grid } from '../../web/worker/grid.ts';
+import { type PathNode, pathTree } from '../../web/worker/path-tree.ts';
+
+function textOf(units: string[], maxLength: number): fc.Arbitrary<string> {
+  return fc.string({ unit: fc.constantFrom(...units), maxLength });
+}
+
+const AGENTS = ['Googlebot', 'Googlebot-Image', 'bingbot', 'AdsBot-Google', '*'];
+const lines = textOf(['a', 'b', '\n', '\r\n', '\r'], 12);
+const rule = fc
+  .tuple(fc.constantFrom('Allow: /', 'Disallow: /'), textOf(['a', '/', '*', '$', '%7E'], 4))
+  .map((parts) => parts.join(''));
+const file = fc
+  .array(fc.tuple(fc.constantFrom(...AGENTS), fc.array(rule, { maxLength: 8 })), { maxLength: 3 })
+  .map((groups) => groups.flatMap(([name, rules]) => [`User-agent: ${name}`, ...rules]).join('\n'));
+
+function editorWith(doc: string): EditorState {
+  return EditorState.create({ doc, extensions: [keepExactText(doc), history()] });
+}
+
+test('after any edit, the exact text has the lines that the editor shows', () => {
+  fc.assert(
+    fc.property(lines, fc.array(fc.tuple(fc.nat(), fc.nat(3), lines)), (initial, edits) => {
+      let state = editorWith(initial);
+      for (const [at, length, insert] of edits) {
+        const from = at % (state.doc.length + 1);
+        const to = Math.min(from + length, state.doc.length);
+        state = state.update({ changes: { from, to, insert } }).state;
+        expect(state.field(exactText).split(/\r\n?|\n/)).toEqual(state.doc.toJSON());
+      }
+    }),
+  );
+});
+
+test('undoing a replacement gives the exact text back', () => {
+  fc.assert(
+    fc.property(lines, lines, (before, after) => {
+      let state = editorWith(before);
+      state = state.update(replaceExactText(state, after)).state;
+      expect(state.doc.toJSON()).toEqual(after.split(/\r\n?|\n/));
+      undo({ state, dispatch: (transaction) => (state = transaction.state) });
+      expect(state.field(exactText)).toBe(before);
+    }),
+  );
+});
+
+test("the grid's shared and remembered columns hold the engine's verdicts", () => {
+  const urls = ['/', '/a', '/a/a', '/~', '/%7E', '/robots.txt'];
+  fc.assert(
+    fc.property(file, file, (earlier, text) => {
+      const view = { origins: [], search: '', filter: 'changed' as const, sort: null };
+      const { columns, order } = grid({
+        ...view,
+        text,
+        earlier,
+        agents: AGENTS,
+        typed: urls.join('\n'),
+      });
+      const verdicts = (of: string, url: string) =>
+        AGENTS.map((agent) => parse(of).isAllowed(url, agent));
+      urls.forEach((url, row) => {
+        expect(columns.map((cells) => (cells[row] as number) >= 0)).toEqual(verdicts(text, url));
+        expect(order.includes(row)).toBe(`${verdicts(earlier, url)}` !== `${verdicts(text, url)}`);
+      });
+    }),
+  );
+});
+
+test('the tree holds each rule that a crawler obeys, once', () => {
+  const linesIn = ({ rule, children }: PathNode): number[] =>
+    children.flatMap(linesIn).concat(rule?.line ?? []);
+  fc.assert(
+    fc.property(file, fc.constantFrom(...AGENTS), (text, agent) => {
+      const obeyed = parse(text).forAgent(agent).rules;
+      const held = linesIn(pathTree({ text, agent }).root).sort((a, b) => a - b);
+      expect(held).toEqual(obeyed.map(({ line }) => line));
+    }),
+    { numRuns: 300 },
+  );
+});
