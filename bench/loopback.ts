@@ -1,6 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { gzipSync } from 'node:zlib';
+
+const URLS_A_SITEMAP = 50_000;
 
 export interface LoopbackSite {
   origin: string;
@@ -19,4 +22,20 @@ export async function loopbackSite(
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   site.origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return site;
+}
+
+function sitemap(root: string, item: string, urls: string[]): string {
+  const items = urls.map((url) => `<${item}><loc>${url.replaceAll('&', '&amp;')}</loc></${item}>`);
+  return `<${root}>${items.join('\n')}</${root}>`;
+}
+
+/** By path: gzipped sitemaps of these URLs, and their index at /index.xml. */
+export function sitemapBodies(origin: string, urls: string[]): Map<string, string | Uint8Array> {
+  const bodies = new Map<string, string | Uint8Array>();
+  for (let first = 0; first < urls.length; first += URLS_A_SITEMAP) {
+    const pages = urls.slice(first, first + URLS_A_SITEMAP);
+    bodies.set(`/${first}.xml.gz`, gzipSync(sitemap('urlset', 'url', pages)));
+  }
+  const parts = [...bodies.keys()].map((path) => origin + path);
+  return bodies.set('/index.xml', sitemap('sitemapindex', 'sitemap', parts));
 }

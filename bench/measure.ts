@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { build } from 'tsdown';
 import type { Site } from '../scripts/data.ts';
 
 /** What a suite's `run` is given. */
@@ -37,6 +38,8 @@ export function retainedBytes(): number {
 export interface Run {
   ms: number;
   peakMb: number;
+  /** What each pass printed, if that was asked for. */
+  outputs: string[];
 }
 
 // On Linux, maxRSS starts at the size of the parent process.
@@ -49,26 +52,44 @@ const REPORT_PEAK = scratchFile(
 );
 
 /** Runs Node with these arguments, and gives the best time and the peak memory. Status 2 throws. */
-export async function timeNode(args: string[], passes = 3): Promise<Run> {
+export async function timeNode(args: string[], passes = 3, keepsOutput = false): Promise<Run> {
   let peakMb = 0;
+  const outputs: string[] = [];
   const ms = await bestTime(async () => {
     const child = spawn(process.execPath, ['--require', REPORT_PEAK, ...args], {
-      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+      stdio: ['ignore', keepsOutput ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     });
-    const [errors, peak, [status]] = await Promise.all([
+    const [output, errors, peak, [status]] = await Promise.all([
+      child.stdout ? text(child.stdout) : '',
       text(child.stdio[2] as never),
       text(child.stdio[3] as never),
       once(child, 'close'),
     ]);
-    if (status !== 0 && status !== 1)
-      throw new Error(`${args.join(' ')} failed: ${errors.slice(-2000)}`);
+    // Node exits with 1 on a crash, as the command does when the answer is no.
+    if ((status !== 0 && status !== 1) || /^Node\.js v/m.test(errors))
+      throw new Error(`${args.join(' ').slice(-200)} failed: ${errors.slice(-2000)}`);
+    outputs.push(output);
     peakMb = Math.max(peakMb, (Number(peak) * 1024) / 1e6);
   }, passes);
-  return { ms, peakMb };
+  return { ms, peakMb, outputs };
 }
 
 export function timeCommand(args: string[], passes?: number): Promise<Run> {
   return timeNode([COMMAND, ...args], passes);
+}
+
+/** One file's code with all that it imports by path. */
+export async function bundle(entry: string, minify = false): Promise<string> {
+  const deps = { neverBundle: /^robotwise/ };
+  const quiet = {
+    config: false,
+    write: false,
+    clean: false,
+    dts: false,
+    logLevel: 'silent',
+  } as const;
+  const chunks = (await build({ entry, minify, deps, ...quiet })).flatMap((each) => each.chunks);
+  return chunks.map((chunk) => (chunk.type === 'chunk' ? chunk.code : '')).join('');
 }
 
 /** A folder that is removed when the benchmark ends. */

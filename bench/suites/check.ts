@@ -1,5 +1,4 @@
-import { gzipSync } from 'node:zlib';
-import { loopbackSite } from '../loopback.ts';
+import { loopbackSite, sitemapBodies } from '../loopback.ts';
 import {
   type Bench,
   formatMs,
@@ -11,15 +10,8 @@ import {
 } from '../measure.ts';
 import { buildWorkloads, type Visit } from '../workloads.ts';
 
-const URLS_A_SITEMAP = 50_000;
-
 function row(name: string, { ms, peakMb }: Run): string[] {
   return [name, formatMs(ms), `${peakMb.toFixed(0)} MB`];
-}
-
-function sitemap(root: string, item: string, urls: string[]): string {
-  const items = urls.map((url) => `<${item}><loc>${url.replaceAll('&', '&amp;')}</loc></${item}>`);
-  return `<${root}>${items.join('\n')}</${root}>`;
 }
 
 async function listRows(robots: string, text: string, paths: string[], size: number) {
@@ -28,13 +20,7 @@ async function listRows(robots: string, text: string, paths: string[], size: num
   const urlsOn = (site: string): string[] =>
     Array.from({ length: size }, (_, index) => site + paths[index % paths.length]);
   const live = urlsOn(origin);
-  const parts = [];
-  for (let first = 0; first < size; first += URLS_A_SITEMAP) {
-    const pages = live.slice(first, first + URLS_A_SITEMAP);
-    bodies.set(`/${first}.xml.gz`, gzipSync(sitemap('urlset', 'url', pages)));
-    parts.push(`${origin}/${first}.xml.gz`);
-  }
-  bodies.set('/index.xml', sitemap('sitemapindex', 'sitemap', parts));
+  for (const [path, body] of sitemapBodies(origin, live)) bodies.set(path, body);
 
   const list = (urls: string[]): string => scratchFile('urls.txt', urls.join('\n'));
   const ways = {

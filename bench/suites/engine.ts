@@ -2,9 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 import robotsParser from 'robots-parser';
 import { parse } from 'robotwise';
-import { build } from 'tsdown';
 import { HOSTILE_PATH, hostileFiles } from '../hostile.ts';
-import { type Bench, bestTime, formatMs, printTable, retainedBytes } from '../measure.ts';
+import { type Bench, bestTime, bundle, formatMs, printTable, retainedBytes } from '../measure.ts';
 import { AGENT, buildWorkloads, type Visit } from '../workloads.ts';
 
 // Each peer has a loop of its own, so that no call site is shared between them.
@@ -50,20 +49,6 @@ function retainedPerHost(visits: Visit[], run: (visits: Visit[], kept: unknown[]
   return (retainedBytes() - before) / kept.length;
 }
 
-async function entrySize(): Promise<number> {
-  const [bundle] = await build({
-    config: false,
-    entry: 'src/engine/index.ts',
-    minify: true,
-    write: false,
-    clean: false,
-    dts: false,
-    logLevel: 'silent',
-  });
-  const code = bundle?.chunks.map((chunk) => (chunk.type === 'chunk' ? chunk.code : '')).join('');
-  return gzipSync(code as string).length;
-}
-
 const TIME_ONE_CHECK = `
   import { readFileSync } from 'node:fs';
   import { parse } from 'robotwise';
@@ -95,7 +80,8 @@ export async function run({ sites }: Bench): Promise<void> {
     ['robots-parser', 'robotwise', 'Ratio'],
     [[kB(peer), kB(ours), (ours / peer).toFixed(2)]],
   );
-  console.log(`\nThe robotwise entry, minified and gzipped: ${kB(await entrySize())}`);
+  const entry = gzipSync(await bundle('src/engine/index.ts', true));
+  console.log(`\nThe robotwise entry, minified and gzipped: ${kB(entry.length)}`);
 
   printTable(
     "A process's first check, of a 2 KiB URL against a hostile 500 KiB file",

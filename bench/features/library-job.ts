@@ -1,0 +1,66 @@
+// Runs one feature through the library in a process of its own, and prints the time that it took.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'robotwise';
+import { checkExpectations, diff, lint, overlaps } from 'robotwise/analysis';
+import { createGate } from 'robotwise/gate';
+import { edit, generate } from 'robotwise/generate';
+import robotsParser from 'robotwise/robots-parser';
+
+const [feature, folder, origin] = process.argv.slice(1) as [string, string, string];
+const read = (name: string): string => readFileSync(join(folder, name), 'utf8');
+const AGENT = 'KestrelBot';
+
+/** Each reads its input, and gives the work to time. */
+const JOBS: Record<string, () => () => unknown> = {
+  check() {
+    const [text, urls] = [read('site.txt'), read('urls.txt').split('\n')];
+    return () => {
+      const policy = parse(text).forAgent(AGENT);
+      return urls.filter((url) => policy.isAllowed(url));
+    };
+  },
+  explain() {
+    const [text, urls] = [read('site.txt'), read('few-urls.txt').split('\n')];
+    return () => {
+      const policy = parse(text).forAgent(AGENT);
+      return urls.filter((url) => policy.explain(url).allowed);
+    };
+  },
+  'robots-parser'() {
+    const [text, urls] = [read('site.txt'), read('urls.txt').split('\n')];
+    return () => {
+      const robots = robotsParser(`${origin}/robots.txt`, text);
+      return urls.filter((url) => robots.isAllowed(url, AGENT));
+    };
+  },
+  'live check'() {
+    const urls = read('urls.txt').split('\n');
+    return async () => {
+      const gate = createGate({ agent: AGENT, allowPrivate: true });
+      for (const url of urls) {
+        if ((await gate.check(url)).verdict === 'retry') throw new Error('The site is down.');
+      }
+    };
+  },
+  lint: () => () => lint(parse(read('robots.txt'))),
+  overlaps: () => () => overlaps(parse(read('paired.txt')), AGENT),
+  diff: () => () => diff(parse(read('robots.txt')), parse(read('redone.txt'))),
+  test() {
+    const { expect } = JSON.parse(read('robotwise.yaml')).environments.production;
+    return () => checkExpectations(parse(read('robots.txt')), expect);
+  },
+  generate() {
+    const { policy } = JSON.parse(read('policy.yaml'));
+    return () => generate(policy);
+  },
+  edit: () => () => {
+    const result = edit(parse(read('robots.txt')), { block: ['/en/sport/'], preset: 'block-ai' });
+    if (result.status === 'refused') throw new Error(result.reason);
+  },
+};
+
+const work = (JOBS[feature] as () => () => unknown)();
+const start = performance.now();
+await work();
+console.log(performance.now() - start);

@@ -1,0 +1,151 @@
+// Every feature through the library and the command, at three sizes. The page is in the web suite.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { combined, HEADERS } from '../../test/site/log-lines.ts';
+import { newsroomPaths, newsroomPolicy, newsroomRobots } from '../features/newsroom.ts';
+import { loopbackSite, sitemapBodies } from '../loopback.ts';
+import {
+  bundle,
+  formatMs,
+  printTable,
+  type Run,
+  scratchFolder,
+  timeCommand,
+  timeNode,
+} from '../measure.ts';
+
+const SIZES = {
+  rules: [15, 1500, 15_000],
+  URLs: [10, 100_000, 1_000_000],
+  sites: [10, 1000, 10_000],
+  /** Rules, for ten times the pairs. */
+  pairs: [15, 3500, 11_000],
+} as const;
+
+interface Feature {
+  name: string;
+  unit: keyof typeof SIZES | 'explained URLs';
+  inLibrary: boolean;
+  /** `@` stands for the folder of inputs, and `ORIGIN` for the loopback site. */
+  command?: string;
+}
+
+const CHECK = 'check --agent KestrelBot';
+const FEATURES: Feature[] = [
+  {
+    name: 'check',
+    unit: 'URLs',
+    inLibrary: true,
+    command: `${CHECK} --robots @/site.txt --urls @/urls.txt --format csv`,
+  },
+  {
+    name: 'explain',
+    unit: 'explained URLs',
+    inLibrary: true,
+    command: `${CHECK} --robots @/site.txt --urls @/few-urls.txt --explain`,
+  },
+  {
+    name: 'live check',
+    unit: 'URLs',
+    inLibrary: true,
+    command: `${CHECK} --urls @/urls.txt --format csv`,
+  },
+  { name: 'robots-parser', unit: 'URLs', inLibrary: true },
+  { name: 'lint', unit: 'rules', inLibrary: true, command: 'lint @/robots.txt' },
+  {
+    name: 'overlaps',
+    unit: 'pairs',
+    inLibrary: true,
+    command: 'overlaps @/paired.txt --agent KestrelBot',
+  },
+  { name: 'diff', unit: 'rules', inLibrary: true, command: 'diff @/robots.txt @/redone.txt' },
+  { name: 'test', unit: 'rules', inLibrary: true, command: 'test --config @/robotwise.yaml' },
+  { name: 'generate', unit: 'rules', inLibrary: true, command: 'generate --config @/policy.yaml' },
+  {
+    name: 'edit',
+    unit: 'rules',
+    inLibrary: true,
+    command: 'edit @/robots.txt --block /en/sport/ --preset block-ai',
+  },
+  { name: 'audit', unit: 'URLs', inLibrary: false, command: 'audit ORIGIN' },
+  {
+    name: 'logs',
+    unit: 'URLs',
+    inLibrary: false,
+    command: 'logs @/access.log --robots @/site.txt',
+  },
+  { name: 'survey', unit: 'sites', inLibrary: false, command: 'survey @/saved --format csv' },
+];
+
+async function writeInputs(step: 0 | 1 | 2): Promise<{ folder: string; origin: string }> {
+  const folder = scratchFolder();
+  const bodies = new Map<string, string | Uint8Array>();
+  const { origin } = await loopbackSite((path) => bodies.get(path) ?? '<p>A story.</p>');
+  const paths = newsroomPaths(SIZES.URLs[step]);
+  const urls = paths.map((path) => origin + path);
+  // A site's file stays the same while its URLs grow tenfold.
+  const site = `${newsroomRobots(SIZES.rules[step && 1])}Sitemap: ${origin}/index.xml\n`;
+  for (const [path, body] of [['/robots.txt', site] as const, ...sitemapBodies(origin, urls)])
+    bodies.set(path, body);
+
+  const policy = newsroomPolicy(SIZES.rules[step]);
+  const expect = [
+    { purposes: ['search', 'ai'], allowUnder: ['/about/', '/en/'], blockUnder: ['/de/sport/t1/'] },
+  ];
+  const agents = Object.values(HEADERS);
+  const files = {
+    'site.txt': site,
+    'robots.txt': newsroomRobots(SIZES.rules[step]),
+    'paired.txt': newsroomRobots(SIZES.pairs[step]),
+    'redone.txt': newsroomRobots(SIZES.rules[step], true),
+    'urls.txt': urls.join('\n'),
+    'few-urls.txt': urls.slice(0, Math.ceil(urls.length / 100)).join('\n'),
+    'access.log': paths
+      .map((path, index) => combined({ path, agent: agents[index % 3] as string }))
+      .join('\n'),
+    // JSON is YAML too.
+    'robotwise.yaml': JSON.stringify({
+      environments: { production: { file: 'robots.txt', expect } },
+    }),
+    'policy.yaml': JSON.stringify({ policy: { preset: 'block-ai-training', ...policy } }),
+  };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  mkdirSync(join(folder, 'saved'));
+  for (let index = 0; index < SIZES.sites[step]; index++)
+    writeFileSync(join(folder, `saved/site${index}.example`), newsroomRobots(5 + (index % 90)));
+  return { folder, origin };
+}
+
+export async function run(): Promise<void> {
+  // The site is on loopback, where no proxy could reach it.
+  process.env.no_proxy = '*';
+  const job = await bundle('bench/features/library-job.ts');
+  const rows = new Map<string, string[]>();
+  for (const step of [0, 1, 2] as const) {
+    const { folder, origin } = await writeInputs(step);
+    for (const { name, unit, inLibrary, command } of FEATURES) {
+      const add = (way: string, { ms, peakMb }: Run): void => {
+        const row = rows.get(name + way) ?? [name, way, unit];
+        rows.set(name + way, [...row, `${formatMs(ms)}, ${peakMb.toFixed(0)} MB`]);
+      };
+      if (inLibrary) {
+        const { peakMb, outputs } = await timeNode(
+          ['--input-type=module', '-e', job, name, folder, origin],
+          2,
+          true,
+        );
+        add('library', { ms: Math.min(...outputs.map(Number)), peakMb, outputs });
+      }
+      const args = command
+        ?.split(' ')
+        .map((arg) => arg.replace('@', folder).replace('ORIGIN', origin));
+      if (args) add('command', await timeCommand(args, 2));
+    }
+    rmSync(folder, { recursive: true });
+  }
+  printTable(
+    'Every feature in a new process: time and peak memory',
+    ['Feature', 'Through', 'Grows in', 'Small', 'Large', '10 × large'],
+    [...rows.values()],
+  );
+}
