@@ -1,7 +1,5 @@
 import type { Dialect } from '../crawlers/agent.ts';
 import type { RuleLine } from './groups.ts';
-import { compilePattern, compileRule, matchesPattern } from './pattern.ts';
-import { Search } from './search.ts';
 
 /** A rule that matched, with the length at which it competed. */
 export interface Rule extends RuleLine {
@@ -62,23 +60,4 @@ export function decidedBy(
   if (matches.length === 1) return 'only-match';
   const tied = matches.some(({ type, length }) => type !== winner.type && length === winner.length);
   return tied ? 'tie' : 'length';
-}
-
-export function nearMisses(
-  rules: readonly RuleLine[],
-  matches: readonly Match[],
-  path: string,
-  dialect: Dialect,
-): RuleLine[] {
-  const matched = new Set(matches.map(({ line }) => line));
-  const folded = new Search(path.toLowerCase(), 0);
-  const pathHasCapitals = folded.url !== path;
-  return rules.filter(
-    ({ line, type, pattern }) =>
-      (pathHasCapitals || /[A-Z%]/.test(pattern)) &&
-      !matched.has(line) &&
-      compileRule(type, pattern, dialect).some(({ text }) =>
-        matchesPattern(compilePattern(text.toLowerCase()), folded.url, 0, 0, folded),
-      ),
-  );
 }

@@ -7,11 +7,10 @@ import {
   type Explanation,
   type GroupChoice,
   type Match,
-  nearMisses,
   type Rule,
 } from './explanation.ts';
 import { agentLinesFor, type Group, type RuleLine, readCrawlDelay } from './groups.ts';
-import { outranks, type Pattern } from './pattern.ts';
+import { compilePattern, compileRule, outranks, type Pattern } from './pattern.ts';
 import type { Robots } from './robots.ts';
 import { RuleIndex } from './rule-index.ts';
 import { Search } from './search.ts';
@@ -32,6 +31,8 @@ export class Policy {
   readonly #robots: Robots;
   readonly #source: Source;
   readonly #index: RuleIndex;
+  /** The rules in lower case. */
+  #folded: RuleIndex | undefined;
   #crawlDelay: number | undefined | null = null;
 
   /** Use `robots.forAgent`. */
@@ -71,8 +72,8 @@ export class Policy {
       group: this.group,
       matches,
       decidedBy: decidedBy(decision.rule, matches),
-      unseen: decision.allowed ? this.#unseenBlocks(url) : [],
-      nearMisses: this.#isExempt(search) ? [] : nearMisses(this.rules, matches, path, this.dialect),
+      unseen: decision.allowed ? this.#unseenBlocks(url, matches) : [],
+      nearMisses: this.#isExempt(search) ? [] : this.#nearMisses(path, matches),
     };
   }
 
@@ -150,14 +151,34 @@ export class Policy {
       .map((pattern) => ({ ...this.#rule(pattern), compared: pattern.text }));
   }
 
-  #unseenBlocks(url: string | URL): Match[] {
+  #nearMisses(path: string, matches: readonly Match[]): RuleLine[] {
+    const { dialect } = this;
+    const fold = ({ line, type, pattern }: RuleLine): Pattern[] =>
+      compileRule(type, pattern, dialect)
+        .filter(({ text }) => /^[/*]/.test(text))
+        .map(({ text }) =>
+          compilePattern(text.toLowerCase(), type, pattern, this.#robots.lines[line - 1]?.start),
+        );
+    this.#folded ??= new RuleIndex('', dialect, this.rules.flatMap(fold));
+    const search = new Search(path.toLowerCase(), 0, []);
+    this.#folded.offerTo(search);
+    return this.#matchesBeyond(search, matches).map(({ line, type, pattern }) => ({
+      line,
+      type,
+      pattern,
+    }));
+  }
+
+  #matchesBeyond(search: Search, known: readonly RuleLine[]): Match[] {
+    const lines = new Set(known.map(({ line }) => line));
+    return this.#matches(search).filter(({ line }) => !lines.has(line));
+  }
+
+  #unseenBlocks(url: string | URL, own: readonly Match[]): Match[] {
     if (this.token === '*') return [];
     const wildcard = this.#robots.forAgent(agentNamed('*'), { dialect: this.dialect });
     const search = wildcard.#search(url, []);
     if (search.winner?.type !== 'disallow') return [];
-    const own = new Set(this.rules.map(({ line }) => line));
-    return wildcard
-      .#matches(search)
-      .filter(({ type, line }) => type === 'disallow' && !own.has(line));
+    return this.#matchesBeyond(search, own).filter(({ type }) => type === 'disallow');
   }
 }

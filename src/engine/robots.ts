@@ -117,7 +117,7 @@ export class Robots {
 }
 
 function policyKey({ name, tokens }: Agent, dialect: Dialect): string {
-  return `${dialect}\n${name}\n${tokens.join('\n')}`;
+  return `${dialect},${name},${tokens}`;
 }
 
 /** Reads a robots.txt file as crawlers do. No content makes it throw. */
