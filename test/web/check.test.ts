@@ -122,3 +122,12 @@ test('one click proposes the edit that flips a verdict, for a group or for one c
   ]);
   expect(await bench.draft()).not.toMatch(/[^\r]\n/);
 });
+
+test('where two columns hold URLs, the page asks which', async () => {
+  const bench = await open();
+  await bench.upload('Upload list', 'redirects.csv', 'old,new\n/a,/cart\n');
+  await bench.shows('Columns old and new all hold URLs. Choose one here');
+  await bench.page.getByLabel('Column of URLs').fill('new');
+  await bench.page.keyboard.press('Enter');
+  await soon(() => urlsShown(bench)).toEqual(['/cart']);
+});

@@ -104,3 +104,11 @@ test('an endless file is cut, and said to be', async () => {
   const { body } = await ask('robots', 'http://shop.example');
   expect(JSON.parse(body).fetched[0]).toContain('at least 8,388,608 bytes');
 });
+
+test('a read of sitemaps stops at its limit, and says so', async () => {
+  const maps = Array.from({ length: 1001 }, (_, at) => `Sitemap: http://shop.example/${at}.txt`);
+  const { ask } = await start({ '/robots.txt': maps.join('\n'), '*': 'http://shop.example/tea\n' });
+  const { urls, notes } = JSON.parse((await ask('sitemaps', 'http://shop.example')).body);
+  expect(urls).toHaveLength(1000);
+  expect(notes).toEqual([expect.stringContaining('Stopped after 1,000 sitemaps.')]);
+});

@@ -14,6 +14,8 @@ import { Button, Dialog } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { agentLabel, shown } from '../ui/marks.tsx';
 
+const PURPOSES = Object.keys(PURPOSE_NAMES) as Purpose[];
+
 function choose(names: readonly string[], isChosen: boolean): void {
   const before = workspace.agents.value;
   const agents = isChosen
@@ -61,9 +63,7 @@ function PurposeGroup({
   if (found.length === 0) return null;
   return (
     <fieldset>
-      <legend>
-        <Choice names={found.map(({ token }) => token)} title={PURPOSE_NAMES[purpose]} />
-      </legend>
+      <legend>{PURPOSE_NAMES[purpose]}</legend>
       {found.map(({ token, operator }) => (
         <Choice key={token} names={[token]} title={token} detail={operator} />
       ))}
@@ -94,11 +94,20 @@ function Picker({ onClose }: { onClose(): void }): JSX.Element {
           Add {name && shown(name)}
         </Button>
       </form>
+      <fieldset class="purposes" aria-label="Every crawler of a purpose">
+        {PURPOSES.map((purpose) => (
+          <Choice
+            key={purpose}
+            names={crawlersFor(purpose).map(({ token }) => token)}
+            title={PURPOSE_NAMES[purpose]}
+          />
+        ))}
+      </fieldset>
       <div class="picker">
         {!typed && (
-          <Choice names={['*']} title={agentLabel('*')} detail="one that the file does not name" />
+          <Choice names={['*']} title={agentLabel('*')} detail="(not named in the file)" />
         )}
-        {(Object.keys(PURPOSE_NAMES) as Purpose[]).map((purpose) => (
+        {PURPOSES.map((purpose) => (
           <PurposeGroup key={purpose} purpose={purpose} wanted={typed.trim()} />
         ))}
       </div>

@@ -35,17 +35,20 @@ const proposal = live(
   (question) => lanes.analysis.run('flip', question),
 );
 
-function Effect({ edited, to }: { edited: Edited; to: FlipQuestion['to'] }): JSX.Element {
+function Effect({ edited, to, scope }: { edited: Edited } & FlipQuestion): JSX.Element {
   const { diff, lines, neighbours, notes } = edited;
   const affected = changesByCrawlers(diff).flatMap(([{ agents }]) => agents);
+  const whom =
+    scope === 'group' && affected.includes('*')
+      ? 'every crawler that reads the * group'
+      : crawlerSetText(affected, diff.agents);
   const examples = list([...new Set(diff.changes.map(({ example }) => example))], 3);
   const remarks = notes.filter((note) => note !== BLOCKING_CAVEAT);
   return (
     <>
       <p>
         A change of {count(lines.length, 'line')} {to === 'allow' ? 'opens' : 'blocks'}{' '}
-        <code>{shown(examples)}</code> for <b>{shown(crawlerSetText(affected, diff.agents))}</b>. It
-        is proved to do nothing else.
+        <code>{shown(examples)}</code> for <b>{shown(whom)}</b>. It is proved to do nothing else.
       </p>
       <Listing label="Lines that change" lines={lines} />
       <Remarks sentences={[...neighbours.map(neighbourSentence), ...remarks]} />
@@ -69,7 +72,7 @@ function Proposal({ onClose }: { onClose(): void }): JSX.Element {
         </p>
       ) : (
         <AnswerBody of={proposal}>
-          {(edited, { to }) => <Effect edited={edited} to={to} />}
+          {(edited, question) => <Effect edited={edited} {...question} />}
         </AnswerBody>
       )}
       <div class="row" ref={actions}>

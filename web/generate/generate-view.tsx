@@ -34,7 +34,14 @@ function Actions({ text, draft }: { text: string; draft: string }): JSX.Element 
 
 function Preview({ text, lines }: Proposal): JSX.Element {
   if (lines?.length === 0) return <Notice tone="allowed">The draft already does this.</Notice>;
-  if (lines) return <Listing label="Lines that change" lines={lines} />;
+  if (lines) {
+    return (
+      <>
+        <Listing label="Lines that change" lines={lines} />
+        <p class="footnote">These lines change. Copy and Download give the whole file.</p>
+      </>
+    );
+  }
   const whole = text.trimEnd().split('\n');
   return <Listing label="Lines" lines={whole.map((each, at) => ({ line: at + 1, text: each }))} />;
 }

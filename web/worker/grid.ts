@@ -49,7 +49,10 @@ let attached = typedList('');
 export function attach(file: UrlFile | null): ListReport {
   attached = typedList('');
   if (file) attached = new UrlSheet(file);
-  if (file && attached.report.urls.length === 0) throw new Error('It holds no URLs.');
+  if (file && attached.report.urls.length === 0)
+    throw new Error(
+      'No row is a URL or a path. A list is text, CSV or TSV; for XML, use "From sitemap".',
+    );
   return attached.report;
 }
 

@@ -112,7 +112,10 @@ export function pathTree({ text, agent }: { text: string; agent: string }): {
       const carvedFrom = isDead ? undefined : carveOuts?.get(line);
       return branch(entry.stem, nodesIn(entry), { ...entry.rule, carvedFrom, isDead });
     });
-    return gather(nodes, parent?.stem.length ?? 1);
+    // Inside `/a/*`, a folder of the same name would say nothing.
+    return gather(nodes, parent?.stem.length ?? 1).flatMap((node) =>
+      !node.rule && node.path === parent?.rule.pattern ? node.children : node,
+    );
   };
   return { root: branch('/', nodesIn(undefined)), marksCarveOuts: carveOuts !== null };
 }
