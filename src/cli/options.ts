@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { tokenMeant } from '../analysis/token-meant.ts';
 import {
   type Agent,
   crawlersFor,
   DIALECTS,
   type Dialect,
+  findCrawler,
   PURPOSE_SETS,
   type PurposeSet,
   resolveAgent,
@@ -90,6 +92,10 @@ export function namedAgents({ agent = [], purpose = [], dialect }: CrawlerOption
   const agents = names
     .map(resolveAgent)
     .map((each) => ({ ...each, dialect: dialect ?? each.dialect }));
+  for (const { name } of agents) {
+    const meant = !findCrawler(name) && tokenMeant(name);
+    if (meant) notice(`${name} is no known crawler's token. Did you mean ${meant}?`);
+  }
   return [...new Map(agents.map((each) => [each.name.toLowerCase(), each])).values()];
 }
 

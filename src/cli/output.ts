@@ -17,7 +17,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-export function clearProgress(): void {
+function clearProgress(): void {
   if (progressShown) process.stderr.write(CLEAR_LINE);
   progressShown = false;
 }

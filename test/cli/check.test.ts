@@ -34,6 +34,13 @@ describe('one URL', () => {
     expect(stdout).toMatch(/^__usage_ai-training .*no preference is stated/m);
   });
 
+  test("a name that is nearly a crawler's is answered for, with a question", async () => {
+    expect((await check(['--agent', 'Googelbot', '/a'])).stderr).toContain(
+      'Did you mean Googlebot?',
+    );
+    expect((await check(['--agent', 'KestrelBot', '/a'])).stderr).toBe('');
+  });
+
   test('--dialect overrides the crawler', async () => {
     const files = { 'robots.txt': forAll('Disallow: /~kim') };
     expect((await checkIn(files, ['/%7Ekim'])).status).toBe(0);
