@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],
     reporters: ['default', ...(process.env.CI ? ['./test/support/no-skips.ts'] : [])],
+    // Most of the time goes on waiting for servers and browsers.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

@@ -26,7 +26,7 @@ const registered = new Map<string, Token>(
 
 const BROWSER =
   /^(?:mozilla|msie|trident|konqueror|opera|chrome|safari|firefox|edge?|windows|linux|x11|macintosh|android)\b/i;
-const ADDRESS_OR_LIKENESS = /(?:https?:\/\/|www\.)[^\s;)]*|[^\s;(]*@[^\s;)]*|\blike\s[^;)]*/gi;
+const ADDRESS_OR_LIKENESS = /(?:https?:\/\/|www\.)[^\s;)]*|[^\s;(]{0,64}@[^\s;)]*|\blike\s[^;)]*/gi;
 
 /** The name that opens the text, without the version, comment or address after it. */
 function leadingName(text: string): string {

@@ -113,7 +113,10 @@ describe('a row', () => {
   });
 
   test('a file with too many overlaps is undecided, not clean', () => {
-    const rules = Array.from({ length: 510 }, (_, at) => [`Allow: /*a${at}`, `Disallow: /*b${at}`]);
+    const rules = Array.from({ length: 1001 }, (_, at) => [
+      `Allow: /*a${at}`,
+      `Disallow: /*b${at}`,
+    ]);
     expect(forAll(...rules.flat())).toMatchObject({
       group: null,
       note: expect.stringMatching(/^undecided/),
