@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { fileError } from './exit.ts';
 
 export const STDIN = '-';
@@ -34,12 +34,8 @@ export function readChunks(path: string): AsyncIterable<Buffer> {
   return namingFailures(path, open(path));
 }
 
-/** The same as text: UTF-8, or the UTF-16 with a byte order mark that Excel and Windows write. */
+/** The same as text, unpacked if it is gzip. */
 export async function* readText(path: string): AsyncGenerator<string> {
-  const { DecodeStream } = await import('encoding-sniffer');
-  const decoder = new DecodeStream({ defaultEncoding: 'utf-8', maxBytes: 3 });
-  yield* namingFailures<string>(
-    path,
-    pipeline(open(path), decoder, () => {}),
-  );
+  const { unpackedText } = await import('../site/unpack.ts');
+  yield* namingFailures(path, unpackedText(open(path)));
 }

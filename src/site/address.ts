@@ -1,4 +1,4 @@
-const LOCAL_HOST = /^(?:localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?(?:[/?]|$)/i;
+const LOCAL_HOST = /^(?:(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?(?:[/?]|$)/i;
 const DOTTED_HOST =
   /^(?:(?:[\p{L}\d_-]+\.)+(\p{L}[\p{L}\d-]+)\.?|\d+(?:\.\d+){3})(?::\d+)?(?:[/?]|$)/u;
 /** `index.html` has the shape of a host name, and must not be taken for one. */

@@ -1,12 +1,14 @@
-import { DecodeStream } from 'encoding-sniffer';
 import { Parser } from 'htmlparser2';
 import { URL_LIMIT } from '../engine/url.ts';
 import { count } from '../wording/text.ts';
-import { unpacked } from './unpack.ts';
+import { LineSplitter } from './lines.ts';
+import { unpackedText } from './unpack.ts';
 
 /** Twice what the sitemap protocol allows in one file, measured uncompressed. */
 export const SITEMAP_BYTE_LIMIT = 100 * 1024 * 1024;
 const DEEPEST_NESTING = 64;
+/** Past the longest URL, so that an entry that was cut is refused. */
+const LONGEST_TEXT = 2 * URL_LIMIT;
 
 export type SitemapFormat = 'urlset' | 'index' | 'feed' | 'text';
 
@@ -46,9 +48,11 @@ function notASitemap(what: string): SitemapError {
 
 function xmlReader(add: (entry: string) => void): Reader {
   let path: string[] | undefined;
+  let prefix = '';
   let depth = 0;
   /** How many of the open elements lie on the path. */
   let matched = 0;
+  let strays = 0;
   let text = '';
   const parser = new Parser(
     {
@@ -59,15 +63,22 @@ function xmlReader(add: (entry: string) => void): Reader {
           // What a plug-in prints after a whole sitemap does no harm.
           if (!layout && !path)
             throw notASitemap(/^(?:html|head|body)$/.test(name) ? 'a web page' : 'other markup');
+          if (!path) prefix = `${tag.split(':', 1)[0]}:`;
           reader.format ??= layout?.format;
           path ??= layout?.path;
         }
-        if (matched === depth && name === path?.[depth] && ++matched === path.length)
-          text = (rel === 'alternate' && href) || '';
+        // A prefix that the root lacks marks an extension, such as `image:loc`.
+        const isOwn = tag.startsWith(prefix) || !tag.includes(':');
+        if (matched === depth && name === path?.[depth] && isOwn) {
+          if (++matched === path.length) text = (rel === 'alternate' && href) || '';
+        } else if (tag === 'loc' && reader.format !== 'feed') {
+          strays++;
+        }
         if (++depth > DEEPEST_NESTING) throw notASitemap('endlessly nested markup');
       },
       ontext(piece) {
-        if (matched === path?.length && text.length <= URL_LIMIT) text += piece;
+        if (matched === path?.length)
+          text += piece.slice(0, Math.max(LONGEST_TEXT - text.length, 0));
       },
       onclosetag() {
         if (matched === depth-- && matched-- === path?.length && text.trim()) add(text.trim());
@@ -81,27 +92,31 @@ function xmlReader(add: (entry: string) => void): Reader {
     end() {
       if (!path) throw notASitemap('other markup');
       if (matched > 0) throw new SitemapError('broken-body', 'the XML breaks off');
+      if (strays > 0) {
+        const message = `it has ${count(strays, '<loc> element')} outside ${path
+          .map((name) => `<${name}>`)
+          .slice(0, -1)
+          .join('')}, or after a tag that is not closed`;
+        throw new SitemapError('broken-body', message);
+      }
     },
   };
   return reader;
 }
 
 function textReader(add: (entry: string) => void): Reader {
-  let partLine = '';
-  const take = (line: string): void => {
-    if (!line) return;
-    if (!reader.format && !/^https?:\/\//i.test(line)) throw notASitemap('other text');
-    reader.format = 'text';
-    add(line);
+  const splitter = new LineSplitter(LONGEST_TEXT);
+  const take = (lines: string[]): void => {
+    for (const line of lines.map((each) => each.trim()).filter(Boolean)) {
+      if (!reader.format && !/^https?:\/\//i.test(line)) throw notASitemap('other text');
+      reader.format = 'text';
+      add(line);
+    }
   };
   const reader: Reader = {
     format: undefined,
-    write(text) {
-      const lines = (partLine + text).split(/[\r\n]/);
-      partLine = (lines.pop() as string).slice(0, URL_LIMIT + 1);
-      for (const line of lines) take(line.trim());
-    },
-    end: () => take(partLine.trim()),
+    write: (text) => take(splitter.push(text)),
+    end: () => take(splitter.end()),
   };
   return reader;
 }
@@ -110,7 +125,6 @@ function textReader(add: (entry: string) => void): Reader {
 export async function* parseSitemap(
   chunks: AsyncIterable<Uint8Array>,
 ): AsyncGenerator<SitemapEntries> {
-  const decoder = new DecodeStream({ defaultEncoding: 'utf-8', maxBytes: 3 });
   let size = 0;
   let entries: string[] = [];
   let garbled = 0;
@@ -120,23 +134,18 @@ export async function* parseSitemap(
     else entries.push(entry);
   };
   let reader: Reader | undefined;
-  const write = (text: string): void => {
-    const first = reader ? undefined : /\S/.exec(text)?.[0];
-    if (first) reader = first === '<' ? xmlReader(add) : textReader(add);
-    reader?.write(text);
-  };
   function* found(): Generator<SitemapEntries> {
     if (reader?.format) yield { format: reader.format, entries };
     entries = [];
   }
-  for await (const chunk of unpacked(chunks)) {
-    size += chunk.length;
+  for await (const text of unpackedText(chunks)) {
+    size += text.length;
     if (size > SITEMAP_BYTE_LIMIT) throw new SitemapError('too-large', 'it is over 100 MiB');
-    decoder.write(chunk);
-    write(decoder.read() ?? '');
+    const first = reader ? undefined : /\S/.exec(text)?.[0];
+    if (first) reader = first === '<' ? xmlReader(add) : textReader(add);
+    reader?.write(text);
     yield* found();
   }
-  for await (const text of decoder.end()) write(text);
   if (!reader) throw notASitemap('an empty file');
   reader.end();
   yield* found();

@@ -1,5 +1,6 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { DecodeStream } from 'encoding-sniffer';
 
 /** Gzipped content breaks off or is corrupt. All before the fault has been given. */
 export class GzipError extends Error {
@@ -7,7 +8,7 @@ export class GzipError extends Error {
 }
 
 /** Bytes, unpacked if they are gzip. It comes under any name and type, so its first byte tells. */
-export async function* unpacked(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+async function* unpacked(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const source = Readable.from(chunks, { highWaterMark: 1 });
   try {
     let isGzip = false;
@@ -23,4 +24,20 @@ export async function* unpacked(chunks: AsyncIterable<Uint8Array>): AsyncGenerat
   } finally {
     source.destroy();
   }
+}
+
+/** The text of a file, gzipped or not: UTF-8, or the UTF-16 with a byte order mark that Windows writes. */
+export async function* unpackedText(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  let failure: unknown;
+  // A failure inside the pipeline would discard the text that is still on its way.
+  async function* upToFailure(): AsyncGenerator<Uint8Array> {
+    try {
+      yield* unpacked(chunks);
+    } catch (error) {
+      failure = error;
+    }
+  }
+  const decoder = new DecodeStream({ defaultEncoding: 'utf-8', maxBytes: 3 });
+  yield* pipeline(upToFailure(), decoder, () => {});
+  if (failure) throw failure;
 }

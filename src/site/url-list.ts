@@ -1,6 +1,13 @@
-import Papa from 'papaparse';
-import { completeAddress } from './address.ts';
-import { findLayout, holdsAddress, type ListLayout, type ListOptions } from './list-layout.ts';
+import { shorten } from '../wording/text.ts';
+import { LineSplitter } from './lines.ts';
+import {
+  addressIn,
+  isComment,
+  type RowSplitter,
+  rowSplitter,
+  withoutComment,
+} from './list-cells.ts';
+import { findLayout, type ListLayout, type ListOptions, opensPlainList } from './list-layout.ts';
 
 /** A URL or path from a list. Rows count from 1, as a spreadsheet shows them. */
 export interface ListedUrl {
@@ -19,9 +26,33 @@ export interface ListBatch {
 }
 
 const LONGEST_LINE = 4 * 1024 * 1024;
-const MOST_LINES_ABOVE_DATA = 200;
-/** A quoted cell may hold line breaks; past this many, its quote was never closed. */
-const MOST_LINES_IN_ROW = 200;
+/** The layout is worked out from this many lines, or from as many as reach this size. */
+const SAMPLE_LINES = 200;
+const SAMPLE_SIZE = 256 * 1024;
+
+/** What a file is instead, by its first line. */
+const OTHER_FILES: [RegExp, string][] = [
+  [
+    /^PK\x03\x04|\0/,
+    'This is not a text file. Save a workbook as "CSV UTF-8", and unpack an archive first.',
+  ],
+  [
+    /^\s*<(?:\?xml|!doctype|html|urlset|sitemapindex)\b/i,
+    'This is XML or HTML, not a list. Give a sitemap with --sitemap.',
+  ],
+];
+const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt\p{L}*|totale|totaal):?$/iu;
+/** Figures, rules and brackets: what is left of a row of sums, a code fence or a JSON array. */
+const NO_WORDS = /^[^\p{L}]*$/u;
+const RULE_OR_BRACKET = /^(?:[^\p{L}\d]*|```\w+)$/u;
+/** A control character, or the start of a second URL. */
+const MORE_THAN_ONE = /[\0-\x1f]| https?:\/\/|^[^?]*[,;]https?:\/\//i;
+/** A last word that is in no query and no file name, or that is a status code. */
+const WORD_AFTER = /^[^?]* [^ ./?]*$| \[?\d{3}\]?$/;
+
+function quote(text: string): string {
+  return JSON.stringify(shorten(text.trim(), 80));
+}
 
 /**
  * Reads URLs, paths or hosts from text that arrives in pieces: one a line, or a CSV or TSV export
@@ -29,11 +60,9 @@ const MOST_LINES_IN_ROW = 200;
  */
 export class UrlListReader {
   readonly #options: ListOptions;
-  #partLine = '';
+  readonly #splitter = new LineSplitter(LONGEST_LINE);
   #lines: string[] = [];
-  #layout: ListLayout | undefined;
-  #parser: Papa.Parser | undefined;
-  #linesAboveData = 0;
+  #layout: (ListLayout & { split: RowSplitter }) | undefined;
   #row = 0;
 
   constructor(options: ListOptions = {}) {
@@ -41,102 +70,97 @@ export class UrlListReader {
   }
 
   push(text: string): ListBatch {
-    const pending = this.#partLine + text;
-    if (this.#row === 0 && /^PK\x03\x04|\0/.test(pending)) {
-      throw new Error(
-        'This is not a text file. Save a workbook as "CSV UTF-8", and unpack an archive first.',
-      );
-    }
-    // A CR at the very end may be half of a CRLF.
-    const lines = pending.includes('\r') ? pending.split(/\r\n|\n|\r(?!$)/) : pending.split('\n');
-    this.#partLine = lines.pop() as string;
-    if (this.#partLine.length > LONGEST_LINE)
-      throw new Error('A line is over 4 MiB long, so this is not a list of URLs.');
-    this.#lines = this.#lines.concat(lines);
-    return this.#read(false);
+    return this.#read(this.#splitter.push(text), false);
   }
 
   end(): ListBatch {
-    this.#lines.push(this.#partLine.replace(/\r$/, ''));
-    return this.#read(true);
+    return this.#read(this.#splitter.end(), true);
   }
 
-  #settleLayout(isLast: boolean): ListLayout | undefined {
+  /** Waits for the same sample however the text is cut, so that the layout is the same too. */
+  #settleLayout(isLast: boolean): void {
     const lines = this.#lines;
-    const limit = Math.min(lines.length, MOST_LINES_ABOVE_DATA);
-    while (this.#linesAboveData < limit && !holdsAddress(lines[this.#linesAboveData] as string))
-      this.#linesAboveData++;
-    if (this.#linesAboveData === lines.length && !isLast) return undefined;
-    const layout = findLayout(
-      lines.slice(0, this.#linesAboveData),
-      lines[this.#linesAboveData] ?? '',
-      this.#options,
-    );
-    this.#parser = new Papa.Parser({ delimiter: layout.delimiter ?? '\t', newline: '\n' });
+    const [first = ''] = lines;
+    for (const [opening, message] of OTHER_FILES) if (opening.test(first)) throw new Error(message);
+    let size = 0;
+    const last = opensPlainList(first, this.#options)
+      ? 0
+      : lines.findIndex((line, index) => {
+          size += line.length;
+          return index + 1 === SAMPLE_LINES || size > SAMPLE_SIZE;
+        });
+    if (last < 0 && !isLast) return;
+    const layout = findLayout(last < 0 ? lines : lines.slice(0, last + 1), this.#options);
+    this.#layout = { ...layout, split: rowSplitter(layout.delimiter ?? '\t') };
     this.#lines = lines.slice(layout.skip);
     this.#row = layout.skip;
-    return layout;
   }
 
-  #read(isLast: boolean): ListBatch {
+  #read(added: string[], isLast: boolean): ListBatch {
+    if (added.some((line) => line.length > LONGEST_LINE))
+      throw new Error('A line is over 4 MiB long, so this is not a list of URLs.');
+    this.#lines = this.#lines.concat(added);
     const batch: ListBatch = { urls: [], bad: [] };
-    this.#layout ??= this.#settleLayout(isLast);
+    if (!this.#layout) this.#settleLayout(isLast);
     if (!this.#layout) return batch;
-    const { delimiter, column } = this.#layout;
+    const { delimiter, split } = this.#layout;
     const lines = this.#lines;
     let next = 0;
     while (next < lines.length) {
-      const line = (lines[next] as string).trim();
-      if (!delimiter && !line.startsWith('"')) {
-        this.#row++;
-        if (line && !line.startsWith('#')) this.#add(line, batch);
-        next++;
-        continue;
-      }
-      const { cells, taken } = this.#splitRow(next);
-      if (!cells && next + taken === lines.length && !isLast) break;
+      const line = lines[next] as string;
+      // A line in quotes may be the one cell of a CSV row, with its own quotes doubled.
+      const isCsv = delimiter !== undefined || (line.startsWith('"') && !addressIn(line));
+      const row = isCsv ? split(lines, next) : undefined;
+      if (row === 'open' && !isLast) break;
       this.#row++;
-      next += cells ? taken : 1;
-      if (!cells) batch.bad.push({ row: this.#row, problem: 'a quote is not closed' });
-      else if (cells.some((cell) => cell.trim())) this.#add((cells[column] ?? '').trim(), batch);
+      next += typeof row === 'object' ? row.height : 1;
+      if (typeof row === 'object') this.#addRow(row.cells, batch);
+      else if (row) batch.bad.push({ row: this.#row, problem: 'a quote is not closed' });
+      else if (!isComment(line)) this.#addLine(withoutComment(line), batch);
     }
     this.#lines = lines.slice(next);
     return batch;
   }
 
-  /** Parsing row by row keeps one stray quote from swallowing the rest of the file. */
-  #splitRow(first: number): { cells?: string[]; taken: number } {
-    const most = Math.min(MOST_LINES_IN_ROW, this.#lines.length - first);
-    let text = '';
-    for (let taken = 1; taken <= most; taken++) {
-      const line = this.#lines[first + taken - 1] as string;
-      text = taken === 1 ? line : `${text}\n${line}`;
-      if (taken > 1 && !line.includes('"')) continue;
-      const { data, errors }: Papa.ParseResult<string[]> = (this.#parser as Papa.Parser).parse(
-        text,
-        0,
-        false,
-      );
-      if (errors.length === 0) return { cells: data[0] ?? [], taken };
-      if (errors.some(({ code }) => code === 'InvalidQuotes')) return { taken: 0 };
+  #addLine(line: string, batch: ListBatch): void {
+    const isDoubtful = line.includes(' ') && !/["'>]/.test(line.trimEnd().slice(-1));
+    if (isDoubtful && WORD_AFTER.test(addressIn(line) ?? '')) {
+      const problem = `${quote(line)} has a space. Write it as %20, or remove what follows the URL`;
+      batch.bad.push({ row: this.#row, problem });
+    } else {
+      this.#addRow([line], batch);
     }
-    return { taken: most };
   }
 
-  #add(text: string, { urls, bad }: ListBatch): void {
+  #addRow(cells: readonly string[], { urls, bad }: ListBatch): void {
+    const { column, headings } = this.#layout as ListLayout;
     const row = this.#row;
-    const url = completeAddress(text);
-    if (url && text.includes('\ufffd')) {
-      bad.push({ row, problem: 'it has a character that is not UTF-8. Save the file as UTF-8' });
-    } else if (url) {
-      urls.push({ row, url });
-    } else if (text !== this.#layout?.heading) {
-      const problem = text
-        ? `${JSON.stringify(text.slice(0, 80))} is not a URL, or a path that starts with /`
-        : 'it has no URL';
-      bad.push({ row, problem });
-    }
+    const cell = cells[column] ?? '';
+    const url = addressIn(cell);
+    const problem = url ? faultIn(url, cells, headings) : whyNoUrl(cell, cells, headings[column]);
+    if (problem) bad.push({ row, problem });
+    else if (url) urls.push({ row, url });
   }
+}
+
+/** Why a URL as read may not be the one that was meant. */
+function faultIn(url: string, cells: readonly string[], headings: string[]): string | undefined {
+  if (url.includes('\ufffd')) return 'it has a character that is not UTF-8. Save the file as UTF-8';
+  if (MORE_THAN_ONE.test(url)) return `${quote(url)} holds more than a URL. Give one URL a row`;
+  if (headings.length === 0 || cells.length <= headings.length) return undefined;
+  // A comma in prose has a space after it, and one in a URL has none.
+  const isCut = cells.slice(headings.length).some(Boolean) && !cells.some((c) => c[0] === ' ');
+  return isCut ? 'it has more cells than the header. Put the URL in double quotes' : undefined;
+}
+
+/** Undefined for a row that is not meant to have one: a blank, a repeated header or a total. */
+function whyNoUrl(cell: string, cells: readonly string[], heading = ''): string | undefined {
+  const text = cell.trim();
+  const isMeant = text
+    ? text !== heading && !TOTAL.test(text) && !RULE_OR_BRACKET.test(text)
+    : cells.some((each) => addressIn(each) || !(NO_WORDS.test(each) || TOTAL.test(each.trim())));
+  if (!isMeant || isComment(cells[0] ?? '')) return undefined;
+  return text ? `${quote(text)} is not a URL, or a path that starts with /` : 'it has no URL';
 }
 
 /** Reads a whole list that is already in memory. */

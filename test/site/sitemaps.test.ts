@@ -32,6 +32,7 @@ const FORMS = {
     '</url>',
     '<image:image><image:loc>https://cdn.example/i</image:loc></image:image><xhtml:link href="/x"/></url>',
   ),
+  'an extension with a loc of its own': urlset([A, B]).replace('</url>', '<i:loc>/i</i:loc></url>'),
   'a namespace prefix': urlset([A, B]).replace(/<(\/?)(?=\w)/g, '<$1sm:'),
   'a script after the end': `${urlset([A, B])}<script>1</script>`,
   gzip: gzipSync(urlset([A, B])),
@@ -59,6 +60,7 @@ test.each([
   [Buffer.from(urlset([A, B]), 'latin1'), 'not UTF-8, so 1 URL'],
   ['', 'an empty file'],
   [urlset([A, B]).slice(0, -25), 'the XML breaks off'],
+  [urlset([A, B]).replace('</url>', ''), '1 <loc> element outside <urlset><url>'],
   [gzipSync(urlset([A, B])).subarray(0, 50), 'the gzip breaks off'],
   [`<urlset>${'<a>'.repeat(100)}`, 'endlessly nested'],
 ])('names what is wrong with file %#', async (content, message) => {

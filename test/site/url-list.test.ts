@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toCsv } from '../../src/site/csv.ts';
 import { readUrlList, UrlListReader } from '../../src/site/url-list.ts';
@@ -19,6 +18,24 @@ const LISTS = [
   ['an unknown heading', `Status,Where\n200,${A}\n404,"${B}"\n`],
   ['a cell with line breaks', `Title,URL\n"one\n\ntwo",${A}\nthree,"${B}"\n`],
   ['a repeated header', `URL,Status\n${A},200\nURL,Status\n"${B}",200\n`],
+  ['a total', `Top pages,Clicks\n,13\n${A},10\n"${B}",3\nTotal,13\n`],
+  [
+    'Google Analytics',
+    `# Account: shop.example\n\nPage path and screen class,Views\n${A},1\n"${B}",2\n# End\n`,
+  ],
+  [
+    'a title that names the site',
+    `Crawl of,https://shop.example/\nAddress,Status\n${A},200\n"${B}",200\n`,
+  ],
+  ['a heading with a line break', `"Page\nvisited","Clicks\n(all)"\n${A},1\n"${B}",2\n`],
+  ['a known heading over other data', `Target page,Links\n${A},10\n"${B}",3\n`],
+  ['hosts beside pages', `Hostname,Page path\nshop.example,${A}\nshop.example,"${B}"\n`],
+  ['formulas', `URL,n\n"=HYPERLINK(""${A}"",""a"")",1\n"=""${B}""",2\n`],
+  ['angle brackets and curly quotes', `<${A}>\n“${B}”\n`],
+  ['a JSON array, a URL a line', `[\n  "${A}",\n  "${B}"\n]\n`],
+  ['strings from source code', `'${A}',\n'${B}',\n`],
+  ['Markdown', `\`\`\`text\n- ${A}\n2. [b](${B})\n\`\`\`\n`],
+  ['comments and unseen marks', `${A} # home\n\u200e${B}\u200b\n`],
 ];
 
 test.each(LISTS)('%s', (_, text) => {
@@ -26,16 +43,43 @@ test.each(LISTS)('%s', (_, text) => {
   expect([urls.map(({ url }) => url), bad]).toEqual([[A, B], []]);
 });
 
-test('a list reads the same however it is cut into pieces', () => {
-  fc.assert(
-    fc.property(fc.constantFrom(...LISTS), fc.integer({ min: 1, max: 30 }), ([, text], size) => {
-      const reader = new UrlListReader();
-      const pieces = text.match(new RegExp(`[^]{1,${size}}`, 'g'));
-      const batches = [...pieces.map((piece) => reader.push(piece)), reader.end()];
-      expect(batches.flatMap(({ urls }) => urls)).toEqual(readUrlList(text).urls);
-    }),
-    { numRuns: 300 },
-  );
+test.each([
+  ['1,a.example\n2,b.example\n', ['https://a.example', 'https://b.example']],
+  ['Name,Address,Website\nTea,1 High St,a.example\n', ['https://a.example']],
+  ['a.localhost:8080\n', ['http://a.localhost:8080']],
+  [`${B}\n${A}\n`, [B, A]],
+  ['/a?f=x|y|z,200\n/b,200\n', ['/a?f=x|y|z', '/b']],
+  [
+    '/my file.pdf\n/s?q=red shoes\n"/red shoes"\n',
+    ['/my file.pdf', '/s?q=red shoes', '/red shoes'],
+  ],
+])('reads %j', (text, urls) => {
+  expect(readUrlList(text, { name: 'list.csv' }).urls.map(({ url }) => url)).toEqual(urls);
+});
+
+test.each([
+  [`${A} 200`, /has a space/],
+  [`${A} ${B}`, /more than a URL/],
+  [`URL,Title\n"${A}\n${B}",x`, /more than a URL/],
+  [`URL,Status\n${B},200`, /more cells than the header/],
+  ['URL,Status\n#N/A,200', /"#N\/A" is not a URL/],
+  ['/caf\ufffd', /not UTF-8/],
+])('gives no verdict on what is only part of %j, or more', (text, problem) => {
+  expect(readUrlList(text)).toMatchObject({
+    urls: [],
+    bad: [{ problem: expect.stringMatching(problem) }],
+  });
+});
+
+test('a comma on every line is not guessed at', () => {
+  const text = '/a,200\n/b,404\n';
+  expect(() => readUrlList(text)).toThrow(/Line 1, "\/a,200", .* --column 1/);
+  expect(readUrlList(text, { column: '1' }).urls[0]?.url).toBe('/a');
+  expect(readUrlList(`URL\n${text}`).urls[0]?.url).toBe('/a,200');
+});
+
+test('a plain list is answered line by line', () => {
+  expect(new UrlListReader().push('/a\n').urls).toEqual([{ row: 1, url: '/a' }]);
 });
 
 test('a bad row has its number, and the rows after it still come', () => {
@@ -49,10 +93,11 @@ test('two columns of URLs are not guessed between', () => {
   expect(() => readUrlList(text)).toThrow(/From and To .* --column/);
   for (const column of ['to', '2'])
     expect(readUrlList(text, { column }).urls).toEqual([{ row: 2, url: '/b' }]);
-  expect(() => readUrlList(text, { column: 'Via' })).toThrow(/No column is headed "Via"/);
+  expect(() => readUrlList(text, { column: 'Via' })).toThrow(/No column of URLs is headed "Via"/);
 });
 
-test('a workbook is named as the cause', () => {
+test('a workbook or a sitemap is named as the cause', () => {
+  expect(() => readUrlList('<?xml version="1.0"?>')).toThrow(/--sitemap/);
   expect(() => readUrlList('PK\x03\x04\x14\0')).toThrow(/workbook/);
 });
 

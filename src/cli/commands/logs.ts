@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { bareHost, type LogSummary, LogTally } from '../../site/logs/tally.ts';
-import { type Moment, readMoment } from '../../site/logs/time.ts';
+import { type Moment, readTypedMoment } from '../../site/logs/time.ts';
 import { list } from '../../wording/text.ts';
 import { ANSWER_IS_NO, exitWith } from '../exit.ts';
 import { BREAKDOWNS, type By, breakdown } from '../logs/rows.ts';
@@ -27,10 +27,10 @@ interface LogsOptions extends CrawlerOptions, NetworkOptions {
 
 function readSince(value: string): LogsOptions['since'] {
   const text = value.trim();
-  const moment = readMoment(text);
+  const moment = readTypedMoment(text);
   if (moment) return { text, moment };
   throw new InvalidArgumentError(
-    'Give a real date with the year first, so that day and month cannot be confused: 2026-10-31, "2026-10-31 14:00" or 2026-10-31T14:00+02:00.',
+    'Give a real date with the year first or the month by name, and any zone as an offset: 2026-10-31, "2026-10-31 14:00" or 2026-10-31T14:00+02:00.',
   );
 }
 

@@ -1,7 +1,6 @@
-import { DecodeStream } from 'encoding-sniffer';
 import { type LogFile, LogReader } from '../../site/logs/reader.ts';
 import type { LogTally } from '../../site/logs/tally.ts';
-import { GzipError, unpacked } from '../../site/unpack.ts';
+import { GzipError, unpackedText } from '../../site/unpack.ts';
 import { count, formatNumber, lineList } from '../../wording/text.ts';
 import { reportFailure } from '../exit.ts';
 import { inputName, readChunks } from '../input.ts';
@@ -31,18 +30,15 @@ function reportUnreadable(file: LogFile): void {
 async function readLog(path: string, tally: LogTally): Promise<LogFile> {
   const name = inputName(path);
   const reader = new LogReader(name, (request) => tally.add(request));
-  const decoder = new DecodeStream({ defaultEncoding: 'utf-8', maxBytes: 3 });
   try {
-    for await (const chunk of unpacked(readChunks(path))) {
-      decoder.write(chunk);
-      reader.push(decoder.read() ?? '');
+    for await (const text of unpackedText(readChunks(path))) {
+      reader.push(text);
       showProgress(() => `${name}: ${count(reader.file.lines, 'line')}`);
     }
   } catch (error) {
     const lines = count(reader.file.lines, 'line');
     reportFailure(error instanceof GzipError ? `${name}: ${error.message} after ${lines}.` : error);
   }
-  for await (const text of decoder.end()) reader.push(text);
   reader.end();
   reportUnreadable(reader.file);
   return reader.file;

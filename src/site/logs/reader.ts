@@ -1,6 +1,7 @@
+import { LineSplitter } from '../lines.ts';
 import { readCombinedLine } from './combined.ts';
 import { readJsonLine } from './json-lines.ts';
-import type { LoggedRequest } from './request.ts';
+import type { LineProblem, LoggedRequest } from './request.ts';
 
 /** How the reading of one log went. It holds no text of the log, which could name a visitor. */
 export interface LogFile {
@@ -18,12 +19,18 @@ export interface LogFile {
 const LONGEST_LINE = 1024 * 1024;
 const UNREADABLE_LINES_LISTED = 5;
 
+function readLine(line: string): LoggedRequest | LineProblem {
+  const request = line.startsWith('{') ? 'unknown-format' : readCombinedLine(line);
+  // Syslog, `docker compose logs` and grep put words of their own before the JSON.
+  const brace = request === 'unknown-format' ? line.indexOf('{') : -1;
+  return brace < 0 ? request : readJsonLine(line.slice(brace));
+}
+
 /** Reads an access log from text that arrives in pieces. Each line may be in any known format. */
 export class LogReader {
   readonly file: LogFile;
   readonly #take: (request: LoggedRequest) => void;
-  #partLine = '';
-  #endedInCr = false;
+  readonly #splitter = new LineSplitter(LONGEST_LINE);
   #lineNumber = 0;
 
   constructor(name: string, take: (request: LoggedRequest) => void) {
@@ -32,18 +39,11 @@ export class LogReader {
   }
 
   push(text: string): void {
-    if (!text) return;
-    const lines = text.includes('\r') ? text.split(/\r\n?|\n/) : text.split('\n');
-    // The LF of a CRLF that fell across two pieces ends no line.
-    if (this.#endedInCr && text.startsWith('\n')) lines.shift();
-    this.#endedInCr = text.endsWith('\r');
-    lines[0] = this.#partLine.length > LONGEST_LINE ? this.#partLine : this.#partLine + lines[0];
-    this.#partLine = lines.pop() as string;
-    for (const line of lines) this.#read(line);
+    for (const line of this.#splitter.push(text)) this.#read(line);
   }
 
   end(): void {
-    this.#read(this.#partLine);
+    for (const line of this.#splitter.end()) this.#read(line);
   }
 
   #read(text: string): void {
@@ -52,8 +52,7 @@ export class LogReader {
     if (!line) return;
     const { file } = this;
     file.lines++;
-    const read = line.startsWith('{') ? readJsonLine : readCombinedLine;
-    const request = text.length > LONGEST_LINE ? 'unknown-format' : read(line);
+    const request = text.length > LONGEST_LINE ? 'unknown-format' : readLine(line);
     if (typeof request === 'object') {
       this.#take(request);
       return;

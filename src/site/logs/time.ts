@@ -8,14 +8,18 @@ export interface Moment {
 
 export const DAY = 86_400_000;
 
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const MONTHS =
+  'january february march april may june july august september october november december'.split(
+    ' ',
+  );
 const DATES = [
-  /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)/,
-  /^(?<day>\d\d?)[-/ ](?<month>[a-z]{3,9})[-/ ](?<year>\d{4})/i,
-  /^(?<month>[a-z]{3,9}) (?<day>\d\d?),? (?<year>\d{4})/i,
+  /^(?<year>[12]\d{3})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)/,
+  /^(?<year>[12]\d{3})(?<month>\d\d)(?<day>\d\d)/,
+  /^(?<day>\d\d?)[-/ ](?<month>[a-z]{3,9})[-/ ](?<year>[12]\d{3})/i,
+  /^(?<month>[a-z]{3,9}) (?<day>\d\d?),? (?<year>[12]\d{3})/i,
 ];
 const TIME =
-  /^(?:[T :]([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d|60)(?:[.,]\d+)?)?)? ?(?:(Z|UTC|GMT)|([+-])(\d\d):?(\d\d)?)?$/i;
+  /^(?:[T :]([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d|60)(?:[.,]\d+)?)?)? ?(?:(Z|UTC|GMT)|([+-])(0\d|1[0-4]):?([0-5]\d)?)?$/i;
 
 // A log has the same date on line after line.
 let lastDate = { text: '\n', midnight: 0 };
@@ -26,7 +30,7 @@ function readDate(text: string): typeof lastDate | undefined {
   const { year, month = '', day } = match.groups as Record<string, string>;
   const index = /\d/.test(month)
     ? Number(month) - 1
-    : MONTHS.indexOf(month.slice(0, 3).toLowerCase());
+    : MONTHS.findIndex((name) => name.startsWith(month.toLowerCase()));
   const midnight = Date.UTC(Number(year), index, Number(day));
   return new Date(midnight).getUTCMonth() === index ? { text: match[0], midnight } : undefined;
 }
@@ -46,6 +50,25 @@ export function readMoment(text: string): Moment | undefined {
       lastDate.midnight + (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * 1000,
     offset: utc ? 0 : ahead && sign === '-' ? -ahead : ahead,
   };
+}
+
+/** Each turns a way in which people and their tools write a date into one that logs use. */
+const RESPELLINGS: [RegExp, string][] = [
+  [/^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(?:st|nd|rd|th)\b|\bat\b|,(?!\d{3}\b)/gi, ' '],
+  [/(?<=[a-z]|^\d\d?)\.(?= )/gi, ''],
+  [/\s+/g, ' '],
+  // `date` and `git log` put the year after the time.
+  [/^([a-z]+ \d+) (\d+:.*) (\d{4})\b/i, '$1 $3 $2'],
+  [/(?:GMT|UTC)(?=[+-])/i, ''],
+];
+
+/** Reads a date as it is typed, or as `date`, git, PowerShell and HTTP headers print it. */
+export function readTypedMoment(typed: string): Moment | undefined {
+  if (/^@?\d{10,}$/.test(typed)) return readUnixTime(Number(typed.replace('@', '')));
+  const text = RESPELLINGS.reduce((each, [from, to]) => each.replace(from, to).trim(), typed);
+  const on24Hours = (_: string, hour: string, rest = ':00', half = ''): string =>
+    ` ${(Number(hour) % 12) + (/p/i.test(half) ? 12 : 0)}${rest}`;
+  return readMoment(text.replace(/ (0?[1-9]|1[0-2])(:[\d:]+)? ?([ap])m\b/i, on24Hours));
 }
 
 /** Reads a Unix time in seconds, or in milli-, micro- or nanoseconds. */
