@@ -5,7 +5,7 @@ import type { Zone } from '../gate/http/addresses.ts';
 import type { FetchReport } from '../gate/report.ts';
 import { completeAddress } from '../site/address.ts';
 import { fetchMeaning, fetchSentence } from '../wording/fetch.ts';
-import { problemSentence } from '../wording/verdicts.ts';
+import { fileSentences } from '../wording/file.ts';
 import { inputName, readChunks } from './input.ts';
 import { type NetworkOptions, openHttp } from './network.ts';
 import { notice } from './output.ts';
@@ -72,7 +72,7 @@ async function readSite(source: string, site: URL, options: SourceOptions): Prom
 }
 
 export function noticeProblems({ name, robots }: LoadedSource): void {
-  for (const problem of robots.problems) notice(`${name}: ${problemSentence(problem)}`);
+  for (const sentence of fileSentences(robots)) notice(`${name}: ${sentence}`);
 }
 
 /**

@@ -4,7 +4,7 @@ import { createGate, type Gate, type SiteFile } from '../../gate/gate.ts';
 import type { Zone } from '../../gate/http/addresses.ts';
 import type { FetchReport } from '../../gate/report.ts';
 import { fetchMeaning, fetchSentence } from '../../wording/fetch.ts';
-import { problemSentence } from '../../wording/verdicts.ts';
+import { fileSentences } from '../../wording/file.ts';
 import { httpOptions, type NetworkOptions } from '../network.ts';
 import { type Answer, addAnswers, type Batch, type Judge, judgesOf, rejectUrl } from './answers.ts';
 
@@ -50,7 +50,7 @@ export class LiveSites {
     await this.#tell([
       fetchSentence(report),
       ...fetchMeaning(report, dialects),
-      ...(robots?.problems.map(problemSentence) ?? []),
+      ...(robots ? fileSentences(robots) : []),
     ]);
     return file;
   }

@@ -1,6 +1,20 @@
 import * as v from 'valibot';
-import { type Document, isCollection, isMap, isNode, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  type Scalar,
+  visit,
+  type YAMLError,
+} from 'yaml';
+import { INVISIBLE } from '../../analysis/lint/directives.ts';
 import { faultsOf, type Path } from '../../generate/validation.ts';
+import { shorten } from '../../wording/text.ts';
 import { configSchema, type Settings } from './schema.ts';
 
 /** Where the last key of a path stands, or else the nearest thing around it. */
@@ -14,7 +28,30 @@ function offsetOf(document: Document, path: Path): number {
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, above);
 }
 
-const QUOTE_HINT = ' A value that starts with * needs quotes.';
+const QUOTE_HINT = 'A value that starts with * needs quotes.';
+/** YAML joins paths into one value where commas have no brackets, or lines have no dashes. */
+const SECOND_PATH = /[\s,](?:[/*]|https?:\/\/)/;
+
+function syntaxFault({ code, message }: YAMLError, line: string): string {
+  if (code === 'MULTIPLE_DOCS') return 'Remove this ---, which starts a second document.';
+  return invisibleFault(line) ?? `${message}.${code === 'BAD_ALIAS' ? ` ${QUOTE_HINT}` : ''}`;
+}
+
+function invisibleFault(text: string): string | undefined {
+  const code = text.match(INVISIBLE)?.[0].charCodeAt(0).toString(16).toUpperCase();
+  return code && `It holds the invisible character U+${code.padStart(4, '0')}. Retype the line.`;
+}
+
+/** Why a key or a value, though it is valid YAML, is unlikely to say what was meant. */
+function scalarFault({ value, type }: Scalar): string | undefined {
+  if (typeof value !== 'string') return undefined;
+  const shown = JSON.stringify(shorten(value, 80));
+  if (value.includes('\ufffd')) return `${shown} is not UTF-8. Save the file as UTF-8.`;
+  if (type?.startsWith('QUOTE')) return undefined;
+  if (/^(?:[/*]|https?:)/.test(value) && SECOND_PATH.test(value))
+    return `${shown} is read as one value. Write a list as [/a, /b], or put one value in quotes.`;
+  return invisibleFault(value);
+}
 
 /** Reads the text of a robotwise.yaml. Each line of its error names a place and a fault. */
 export function parseConfig(text: string, name: string): Settings {
@@ -26,17 +63,31 @@ export function parseConfig(text: string, name: string): Settings {
     logLevel: 'error',
   });
   const place = (offset: number): string => `${name}:${lineCounter.linePos(offset).line}`;
+  const refuse = (offset: number | undefined, fault: string | undefined): void => {
+    if (fault) throw new Error(`${place(offset ?? 0)}: ${fault}`);
+  };
   const [syntax] = document.errors;
   if (syntax) {
-    throw new Error(
-      `${place(syntax.pos[0])}: ${syntax.message}.${syntax.code === 'BAD_ALIAS' ? QUOTE_HINT : ''}`,
+    const [offset] = syntax.pos;
+    refuse(
+      offset,
+      syntaxFault(syntax, text.split('\n')[lineCounter.linePos(offset).line - 1] ?? ''),
     );
   }
+  const anchors = new Set<string | undefined>();
+  visit(document, (_, node) => {
+    if (!isNode(node)) return;
+    const offset = node.range?.[0];
+    if (isScalar(node)) refuse(offset, scalarFault(node));
+    if (!isAlias(node)) anchors.add(node.anchor);
+    else if (!anchors.has(node.source))
+      refuse(offset, `*${node.source} names no anchor. ${QUOTE_HINT}`);
+  });
   let data: unknown;
   try {
     data = document.toJS() ?? {};
   } catch (cause) {
-    throw new Error(`${name}: ${(cause as Error).message}.${QUOTE_HINT}`, { cause });
+    throw new Error(`${name}: ${(cause as Error).message}.`, { cause });
   }
   const result = v.safeParse(configSchema, data);
   if (result.success) return result.output;

@@ -1,0 +1,30 @@
+import { INVISIBLE } from '../analysis/lint/directives.ts';
+import type { Robots } from '../engine/index.ts';
+import { lineList } from './text.ts';
+import { problemSentence } from './verdicts.ts';
+
+/** What a word processor or a copy from a page does to a line, unseen in an editor. */
+const DAMAGE: [RegExp, string][] = [
+  [/[\udc80-\udcff]/u, 'a byte that is not UTF-8'],
+  [INVISIBLE, 'an invisible character'],
+];
+
+/** Why crawlers do not read a file as it looks: how it was saved, or what it is instead. */
+export function fileSentences(robots: Robots): string[] {
+  const { text, problems } = robots;
+  if (text.startsWith('{\\rtf'))
+    return ['This is a rich-text (RTF) document, not a robots.txt file. Save it as plain text.'];
+  const sentences = problems.map(problemSentence);
+  if (problems.some(({ kind }) => kind !== 'too-large')) return sentences;
+  for (const [mark, name] of DAMAGE) {
+    if (text.search(mark) < 0) continue;
+    const lines = robots.lines
+      .filter(({ key, value }) => (key + value).search(mark) >= 0 && (key + value).trim())
+      .map(({ line }) => line);
+    if (lines.length > 0)
+      sentences.push(
+        `Crawlers misread ${lineList(lines)}, because of ${name}. "robotwise lint" says more.`,
+      );
+  }
+  return sentences;
+}
