@@ -12,6 +12,8 @@ export interface Api {
   sitemaps: {
     name: string;
     urls: string[];
+    /** For each file that was read, a sentence on its status, redirects and size. */
+    fetched: string[];
     /** Sentences on what was not read. */
     notes: string[];
   };

@@ -3,8 +3,13 @@ import { parse } from '../engine/index.ts';
 import { type FetchedRobots, fetchRobots } from '../gate/fetch-robots.ts';
 import { type HttpClient, webUrl } from '../gate/http/client.ts';
 import { completeAddress } from '../site/address.ts';
-import { readSitemaps, type SitemapStart, sitemapsOf } from '../site/sitemaps.ts';
-import { fetchMeaning, fetchSentence } from '../wording/fetch.ts';
+import {
+  readSitemaps,
+  type SitemapReport,
+  type SitemapStart,
+  sitemapsOf,
+} from '../site/sitemaps.ts';
+import { fetchMeaning, fetchSentence, routeText } from '../wording/fetch.ts';
 import { count, shorten } from '../wording/text.ts';
 import { type Api, MOST_URLS } from './api.ts';
 
@@ -67,33 +72,48 @@ async function findSitemaps(
   return sitemapsOf(parse(bytes), url.origin, zone);
 }
 
+function sitemapSentence(report: SitemapReport): string {
+  const { failure, status, entries, format } = report;
+  const size = count(entries, format === 'index' ? 'sitemap' : 'URL');
+  return `${routeText(report)}: ${failure?.message ?? `HTTP ${status}, ${size}`}.`;
+}
+
 export async function liveSitemaps(
   http: HttpClient,
   address: string,
   signal: AbortSignal,
 ): Promise<Api['sitemaps']> {
   const url = readAddress(address);
-  const found: Api['sitemaps'] = { name: `Sitemaps of ${url.host}`, urls: [], notes: [] };
+  const found: Api['sitemaps'] = {
+    name: `Sitemaps of ${url.host}`,
+    urls: [],
+    fetched: [],
+    notes: [],
+  };
   const stop = (after: string): Api['sitemaps'] => {
     found.notes.unshift(`Stopped after ${after}. "robotwise audit" reads them all.`);
     return found;
   };
   let characters = 0;
   let files = 0;
+  let strays = 0;
   for await (const event of readSitemaps(http, await findSitemaps(http, url, signal), { signal })) {
     if (files === MOST_SITEMAPS) return stop(count(files, 'sitemap'));
     if (event.kind === 'sitemap') {
       files++;
-      const { url, failure } = event.report;
-      if (failure) found.notes.push(`${shorten(url, 200)}: ${failure.message}.`);
+      (event.report.failure ? found.notes : found.fetched).push(sitemapSentence(event.report));
       continue;
     }
-    for (const page of event.urls) {
+    // Any text that starts with a URL reads as a sitemap, and must not come through whole.
+    const pages = event.urls.filter(completeAddress);
+    strays += event.urls.length - pages.length;
+    for (const page of pages) {
       characters += page.length;
       if (found.urls.length === MOST_URLS || characters > MOST_URL_CHARACTERS)
         return stop(count(found.urls.length, 'URL'));
       found.urls.push(page);
     }
   }
+  if (strays > 0) found.notes.push(`Left out ${count(strays, 'entry', 'entries')} with no URL.`);
   return found;
 }

@@ -2,7 +2,6 @@ import { Parser } from 'htmlparser2';
 import { URL_LIMIT } from '../engine/url.ts';
 import { count } from '../wording/text.ts';
 import { LineSplitter } from './lines.ts';
-import { unpackedText } from './unpack.ts';
 
 /** Twice what the sitemap protocol allows in one file, measured uncompressed. */
 export const SITEMAP_BYTE_LIMIT = 100 * 1024 * 1024;
@@ -121,9 +120,9 @@ function textReader(add: (entry: string) => void): Reader {
   return reader;
 }
 
-/** Streams one sitemap: XML, an index, RSS, Atom or text, gzipped or not. */
+/** Streams one sitemap: XML, an index, RSS, Atom or text. The page uses it too, so no Node API. */
 export async function* parseSitemap(
-  chunks: AsyncIterable<Uint8Array>,
+  texts: AsyncIterable<string> | Iterable<string>,
 ): AsyncGenerator<SitemapEntries> {
   let size = 0;
   let entries: string[] = [];
@@ -138,7 +137,7 @@ export async function* parseSitemap(
     if (reader?.format) yield { format: reader.format, entries };
     entries = [];
   }
-  for await (const text of unpackedText(chunks)) {
+  for await (const text of texts) {
     size += text.length;
     if (size > SITEMAP_BYTE_LIMIT) throw new SitemapError('too-large', 'it is over 100 MiB');
     const first = reader ? undefined : /\S/.exec(text)?.[0];

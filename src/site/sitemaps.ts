@@ -9,7 +9,7 @@ import {
   SitemapError,
   type SitemapFormat,
 } from './sitemap-parser.ts';
-import { GzipError } from './unpack.ts';
+import { GzipError, unpackedText } from './unpack.ts';
 
 /** Twice what one index may list. */
 const MOST_SITEMAPS = 100_000;
@@ -100,7 +100,7 @@ export async function* readSitemaps(
       zone = response.zone;
       chunks = response.stream(SITEMAP_BYTE_LIMIT);
     }
-    for await (const { format, entries } of parseSitemap(chunks)) {
+    for await (const { format, entries } of parseSitemap(unpackedText(chunks))) {
       report.format = format;
       report.entries += entries.length;
       if (format !== 'index') {

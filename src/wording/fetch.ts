@@ -9,14 +9,19 @@ export function outcomeText({ status, failure }: Pick<FetchReport, 'status' | 'f
   return failure?.message ?? `HTTP ${status}`;
 }
 
-/** "https://shop.example/robots.txt → 301 https://www.shop.example/robots.txt: HTTP 200, 512 bytes." */
-export function fetchSentence(report: FetchReport): string {
-  const { url, state, redirects, size, truncated } = report;
+/** An address, and each redirect from it. */
+export function routeText({ url, redirects }: Pick<FetchReport, 'url' | 'redirects'>): string {
   const hops = redirects.map(
     ({ status, to }) => ` → ${status} ${shorten(to, LONGEST_ADDRESS_SHOWN)}`,
   );
+  return shorten(url, LONGEST_ADDRESS_SHOWN) + hops.join('');
+}
+
+/** "https://shop.example/robots.txt → 301 https://www.shop.example/robots.txt: HTTP 200, 512 bytes." */
+export function fetchSentence(report: FetchReport): string {
+  const { state, size, truncated } = report;
   const bytes = `, ${truncated ? 'at least ' : ''}${count(size, 'byte')}`;
-  return `${url}${hops.join('')}: ${outcomeText(report)}${state === 'found' ? bytes : ''}.`;
+  return `${routeText(report)}: ${outcomeText(report)}${state === 'found' ? bytes : ''}.`;
 }
 
 /** What decided, in a few words, where no file was found. */

@@ -9,6 +9,7 @@ import { LogReader } from '../../src/site/logs/reader.ts';
 import { LogTally } from '../../src/site/logs/tally.ts';
 import { readTypedMoment } from '../../src/site/logs/time.ts';
 import { parseSitemap, SitemapError } from '../../src/site/sitemap-parser.ts';
+import { unpackedText } from '../../src/site/unpack.ts';
 import { readUrlList, UrlListReader } from '../../src/site/url-list.ts';
 import { caddy, cloudflare, combined, HEADERS, ROBOTS, vhostCombined } from '../site/log-lines.ts';
 import { cut, mutated, outcome, pieceSizes, runs, soup } from './inputs.ts';
@@ -102,7 +103,8 @@ test('any sitemap reads the same however it is cut, packed or not', async () => 
   async function read(chunks: Uint8Array[]) {
     const found: string[] = [];
     try {
-      for await (const { entries } of parseSitemap(Readable.from(chunks))) found.push(...entries);
+      for await (const { entries } of parseSitemap(unpackedText(Readable.from(chunks))))
+        found.push(...entries);
     } catch (error) {
       if (!(error instanceof SitemapError)) throw error;
       found.push(error.message);

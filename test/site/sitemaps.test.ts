@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { HttpClient } from '../../src/gate/http/client.ts';
 import { parseSitemap } from '../../src/site/sitemap-parser.ts';
 import { readSitemaps } from '../../src/site/sitemaps.ts';
+import { unpackedText } from '../../src/site/unpack.ts';
 import { endless, pretendNetwork, serve } from '../support/server.ts';
 
 const A = 'https://shop.example/a?x=1&y=2';
@@ -21,7 +22,8 @@ async function entriesOf(content, chunkSize = 65_536) {
   for (let at = 0; at < bytes.length; at += chunkSize)
     chunks.push(bytes.subarray(at, at + chunkSize));
   const found = [];
-  for await (const { entries } of parseSitemap(Readable.from(chunks))) found.push(...entries);
+  for await (const { entries } of parseSitemap(unpackedText(Readable.from(chunks))))
+    found.push(...entries);
   return found;
 }
 

@@ -114,6 +114,7 @@ test('one click proposes the edit that flips a verdict, for a group or for one c
   expect(await bench.violations()).toEqual([]);
   await bench.click('Apply to the draft');
   await bench.shows('Allowed /a/b for GPTBot', 'Decision');
+  expect(await bench.page.locator(':focus').innerText()).toBe('Propose an edit to block it');
   await bench.page.getByRole('radio', { name: 'Changed 1' }).check();
   await soon(() => bench.rows()).toEqual([
     expect.stringMatching(
@@ -121,6 +122,18 @@ test('one click proposes the edit that flips a verdict, for a group or for one c
     ),
   ]);
   expect(await bench.draft()).not.toMatch(/[^\r]\n/);
+});
+
+test('an answer about an earlier draft fades while the next is awaited', async () => {
+  const bench = await open();
+  await bench.shows('beats line 3', 'Decision');
+  await bench.shows('1 note', 'The file');
+  await bench.page.evaluate('Worker.prototype.postMessage = () => {}');
+  await bench.typeAtEnd('#');
+  for (const part of ['.grid', '.headline', '.status-bar button']) {
+    const opacity = `getComputedStyle(document.querySelector('${part}')).opacity`;
+    await soon(() => bench.page.evaluate(opacity)).toBe('0.3');
+  }
 });
 
 test('where two columns hold URLs, the page asks which', async () => {

@@ -36,6 +36,8 @@ test('a live file comes with its redirects, status and size, and its sitemaps ca
   await bench.shows(`→ 301 ${origin}/moved: HTTP 200, ${file.length} bytes`, 'The file');
   await bench.click('From sitemap');
   await bench.click('Read URLs');
+  await bench.shows(`${origin}/map.xml.gz: HTTP 200, 2 URLs.`);
+  await bench.click('Done');
   await soon(() => bench.rows()).toEqual([
     `/vault/gold${'|Blocked line 2'.repeat(4)}`,
     `https://other.example/vault/${'|No verdict'.repeat(4)}`,
@@ -53,7 +55,7 @@ test('an unreachable file leaves the draft alone, and a missing one allows every
   await bench.shows('Crawlers take that for no file, so everything is allowed.', 'The file');
 });
 
-test('static files work under any path, and say that they cannot fetch', async () => {
+test('static files work under any path, say that they cannot fetch, and read a saved sitemap', async () => {
   const serveFile = sirv(PAGES);
   const host = await serve({
     '*': (request, response) => {
@@ -65,6 +67,21 @@ test('static files work under any path, and say that they cannot fetch', async (
   await bench.shows('beats line 3', 'Decision');
   await fetchSite(bench, 'shop.example');
   await bench.shows("A browser may not fetch another site's robots.txt");
+  await bench.click('Close');
+
+  const entry = '<url><loc>https://shop.example/cart?a&amp;b</loc></url>';
+  await bench.upload('Upload list', 'map.xml.gz', gzipSync(`<urlset>${entry}</urlset>`));
+  await bench.shows('Blocked https://shop.example/cart?a&b for Googlebot', 'Decision');
+  await bench.upload(
+    'Upload list',
+    'cut.xml',
+    `<?xml version="1.0"?><urlset>${entry}${entry}<url>`,
+  );
+  await bench.shows(/cut.xml 2 URLs.*cut.xml was not read in full: the XML breaks off/);
+  const index =
+    '<sitemapindex><sitemap><loc>https://shop.example/1.xml</loc></sitemap></sitemapindex>';
+  await bench.paste(bench.page.getByRole('textbox', { name: 'URLs', exact: true }), index);
+  await bench.shows(/cut.xml 2 URLs.*Pasted list was not read: it is an index of 1 sitemap/);
 });
 
 test('a download has the bytes that were loaded, but for the edit', async () => {
@@ -92,7 +109,7 @@ test('a file that crawlers cannot read in full says why', async () => {
 test('the editor completes names, and offers a quick fix that can be undone', async () => {
   const bench = await open();
   await bench.paste(bench.editor, 'User-agent: *\nDisalow: /a\n');
-  await bench.shows('Pasted file', 'The file');
+  await bench.shows('Pasted robots.txt', 'The file');
   await bench.typeAtEnd('User-agent: perplexityb');
   await bench.page.getByRole('option', { name: /^PerplexityBot/ }).click();
   await bench.editor.getByText('Disalow').hover();
@@ -120,6 +137,36 @@ test('a reload, a second tab and another file lose no work', async () => {
   await second.click('Recent files');
   await second.page.getByRole('button', { name: 'robots.txt', exact: true }).last().click();
   await soon(() => second.editor.innerText()).toContain('# one two');
+});
+
+test('a key, an undo and Undo act only on the file that is open', async () => {
+  const bench = await open();
+  await bench.paste(bench.editor, FILE);
+  await bench.shows('Loaded Pasted robots.txt. Undo');
+  await bench.page.keyboard.press('ControlOrMeta+z');
+  await bench.page.keyboard.type('#');
+  expect(await bench.draft()).toBe(`#${FILE}`);
+  const undo = bench.page.getByRole('button', { name: 'Undo' });
+  expect(await undo.count()).toBe(0);
+
+  await bench.click('Discard the edits');
+  await undo.waitFor();
+  await bench.click('Recent files');
+  await bench.click('Example shop');
+  await bench.shows('A worked example', 'The file');
+  expect(await undo.count()).toBe(0);
+});
+
+test('old entries make way for new ones, unless they hold an edit', async () => {
+  const bench = await open();
+  await bench.typeAtEnd('# mine');
+  const input = bench.page.locator('header input[type=file]');
+  for (let at = 1; at <= 21; at++) {
+    await input.setInputFiles({ name: `${at}.txt`, mimeType: '', buffer: Buffer.from(FILE) });
+    await bench.shows(`Loaded ${at}.txt`);
+  }
+  await bench.click('Recent files');
+  await bench.shows(/ 2\.txt [^.]* Example shop Edited/);
 });
 
 test('a share link carries the work, and leaves that of whoever opens it', async () => {

@@ -23,8 +23,7 @@ const ACCESS: Record<Access, [Tone, words: string]> = {
 
 interface Props {
   admissions: Admission[];
-  /** Makes each crawler a button. */
-  onChoose?(agent: string): void;
+  onChoose(agent: string): void;
 }
 
 function isNamed({ token }: Admission): boolean {
@@ -53,17 +52,17 @@ function Crawlers({ admissions, onChoose }: Props): JSX.Element {
       {(admission) => {
         const { agent } = admission;
         const caveat = crawlerCaveat(agent);
-        const Chip = onChoose ? 'button' : 'span';
         return (
           <li key={agent}>
-            <Chip
+            <button
+              type="button"
               class="chip"
               title={caveat || undefined}
-              onClick={onChoose && (() => onChoose(agent))}
+              onClick={() => onChoose(agent)}
             >
               {isNamed(admission) ? <b>{agentLabel(agent)}</b> : agentLabel(agent)}
               {caveat && <Icon name="note" />}
-            </Chip>
+            </button>
           </li>
         );
       }}

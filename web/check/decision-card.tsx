@@ -65,7 +65,7 @@ export function DecisionCard(): JSX.Element | null {
   const explanation = output?.explanation;
   const verdict = explanation ? verdictWord(explanation.agent, explanation) : 'unstated';
   return (
-    <section class={`card decision ${verdict}`} aria-label="Decision">
+    <section class={`card decision ${verdict}`} aria-label="Decision" aria-busy={decision.isStale}>
       <div class="headline">
         <h2 aria-live="polite" aria-atomic="true">
           <Badge tone={verdict}>{error && 'No verdict'}</Badge> <code>{shown(input.url)}</code>{' '}
@@ -92,11 +92,7 @@ export function DecisionCard(): JSX.Element | null {
               {printable(note)}
             </Notice>
           ))}
-          <Flip
-            key={`${input.agent} ${input.url} ${verdict}`}
-            url={input.url}
-            explanation={explanation}
-          />
+          <Flip key={`${input.agent} ${input.url}`} url={input.url} explanation={explanation} />
           {!explanation.allowed && <p class="footnote">{BLOCKING_CAVEAT}</p>}
         </>
       )}

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Explanation } from '../../src/engine/index.ts';
 import type { Edited } from '../../src/generate/index.ts';
 import { changesByCrawlers, crawlerSetText, neighbourSentence } from '../../src/wording/diff.ts';
@@ -63,6 +63,7 @@ function Proposal({ onClose }: { onClose(): void }): JSX.Element {
   useEffect(() => actions.current?.scrollIntoView({ block: 'nearest' }), [output]);
   function apply(): void {
     if (input && output) editDraft('Applied the edit.', input.text, output.text);
+    onClose();
   }
   return (
     <>
@@ -88,7 +89,9 @@ function Proposal({ onClose }: { onClose(): void }): JSX.Element {
 /** Proposes the narrowest edit that gives the other verdict. */
 export function Flip({ url, explanation: { agent, allowed, group } }: Props): JSX.Element {
   const [scope, setScope] = useState<Scope>();
+  const section = useRef<HTMLElement>(null);
   const to = allowed ? 'block' : 'allow';
+  useLayoutEffect(() => setScope(undefined), [to]);
   const scopes: [Scope, string][] = [
     ['group', group.via === 'none' ? 'In a new group' : 'In its group'],
     ['crawler', `For ${agentLabel(agent)} only`],
@@ -101,15 +104,19 @@ export function Flip({ url, explanation: { agent, allowed, group } }: Props): JS
     wanted.value = { url, agent, to, scope: next };
     setScope(next);
   }
+  function close(): void {
+    setScope(undefined);
+    section.current?.querySelector('button')?.focus();
+  }
   return (
-    <section class={scope ? 'flip open' : 'flip'} aria-label="Edit">
+    <section class={scope ? 'flip open' : 'flip'} aria-label="Edit" ref={section}>
       <div class="row">
         <Button icon="compare" onClick={() => choose('group')}>
           Propose an edit to {to} it
         </Button>
         {scope && <Segments label="For whom" value={scope} options={offered} onChange={choose} />}
       </div>
-      {scope && <Proposal onClose={() => setScope(undefined)} />}
+      {scope && <Proposal onClose={close} />}
     </section>
   );
 }

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { count, printable } from '../../src/wording/text.ts';
+import type { Api } from '../../src/server/api.ts';
+import { count } from '../../src/wording/text.ts';
 import { CannotFetch } from '../file/top-bar.tsx';
 import { fileFacts, origins } from '../state/answers.ts';
 import { askServer, canFetch } from '../state/server.ts';
 import { Button, Dialog } from '../ui/controls.tsx';
-import { LongList, Notice } from '../ui/marks.tsx';
+import { Notice, Remarks } from '../ui/marks.tsx';
 
 interface Props {
   onList(name: string, text: string): void;
@@ -16,23 +17,36 @@ function likelyAddress(): string {
   return origins.value.at(-1) ?? fileFacts.answer.value?.output?.sitemaps[0] ?? '';
 }
 
+function Outcome({ urls, fetched, notes }: Api['sitemaps']): JSX.Element {
+  return (
+    <Notice tone={urls.length === 0 ? 'error' : notes.length > 0 ? 'warning' : 'allowed'}>
+      <b role="alert">
+        {urls.length > 0 ? `Added ${count(urls.length, 'URL')}.` : 'No URLs were found.'}
+      </b>
+      <Remarks sentences={[...notes, ...fetched]} />
+    </Notice>
+  );
+}
+
 function SitemapForm({ onList, onClose }: Props): JSX.Element {
   const [address, setAddress] = useState(likelyAddress);
   const [isFetching, setFetching] = useState(false);
-  const [outcome, setOutcome] = useState<{ urls: number; notes: string[] }>();
+  const [outcome, setOutcome] = useState<Api['sitemaps']>();
   const closing = useMemo(() => new AbortController(), []);
   useEffect(() => () => closing.abort(), [closing]);
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
     setFetching(true);
-    const { name, urls, notes } = await askServer('sitemaps', address, closing.signal).catch(
-      (error: Error) => ({ name: '', urls: [], notes: [error.message] }),
-    );
+    const found = await askServer('sitemaps', address, closing.signal).catch((error: Error) => ({
+      name: '',
+      urls: [],
+      fetched: [],
+      notes: [error.message],
+    }));
     setFetching(false);
-    setOutcome({ urls: urls.length, notes });
-    if (urls.length > 0) onList(name, urls.join('\n'));
-    if (urls.length > 0 && notes.length === 0) onClose();
+    setOutcome(found);
+    if (found.urls.length > 0) onList(found.name, found.urls.join('\n'));
   }
 
   return (
@@ -54,15 +68,12 @@ function SitemapForm({ onList, onClose }: Props): JSX.Element {
           {isFetching ? 'Reading…' : 'Read URLs'}
         </Button>
       </form>
-      {outcome && (
-        <Notice tone={outcome.urls > 0 ? 'warning' : 'error'}>
-          <b role="alert">
-            {outcome.urls > 0 ? `Added ${count(outcome.urls, 'URL')}.` : 'No URLs were found.'}
-          </b>
-          <LongList items={outcome.notes} first={8}>
-            {(note) => <li key={note}>{printable(note)}</li>}
-          </LongList>
-        </Notice>
+      {outcome && <Outcome {...outcome} />}
+      {outcome?.urls[0] && (
+        <div class="row">
+          <span class="grow" />
+          <Button onClick={onClose}>Done</Button>
+        </div>
       )}
     </>
   );
@@ -72,7 +83,12 @@ export function SitemapDialog(props: Props): JSX.Element {
   return (
     <Dialog title="URLs from a sitemap" onClose={props.onClose}>
       {canFetch.value === false ? (
-        <CannotFetch address="" what="sitemap" />
+        <>
+          <CannotFetch what="sitemap" />
+          <p>
+            Or save the sitemap from your browser, and give the file to <b>Upload list</b>.
+          </p>
+        </>
       ) : (
         <SitemapForm {...props} />
       )}

@@ -3,12 +3,14 @@ import { useState } from 'preact/hooks';
 import { completeAddress } from '../../src/site/address.ts';
 import { count, printable } from '../../src/wording/text.ts';
 import { areUrlsSamples, updateUndoably } from '../state/draft.ts';
+import { tellFailure } from '../state/messages.ts';
 import type { UrlFile } from '../state/schema.ts';
 import { update, workspace } from '../state/workspace.ts';
 import { Attachment, LONGEST_TYPED } from '../ui/attachment.tsx';
 import { Button, dropTarget, FileButton } from '../ui/controls.tsx';
 import { Notice } from '../ui/marks.tsx';
 import { readListFile } from '../ui/transfer.ts';
+import { lanes } from '../worker/lane.ts';
 import type { ListReport } from '../worker/url-sheet.ts';
 import { grid } from './grid-state.ts';
 import { SitemapDialog } from './sitemap-dialog.tsx';
@@ -20,16 +22,28 @@ function attachList(name: string, text: string): void {
   else update(changes);
 }
 
-async function attachFile(file: File): Promise<void> {
-  attachList(file.name, await readListFile(file));
+/** A list's URLs may stand in angle brackets too. */
+function isMarkup(text: string): boolean {
+  return /^\s*<(?!https?:|\/|[\w-]+\.)/i.test(text);
 }
 
-/** A long list or a spreadsheet's cells become an attachment. */
+async function attachText(name: string, text: string): Promise<void> {
+  if (!isMarkup(text)) return attachList(name, text);
+  const { list, fault } = await lanes.grid.run('sitemapAsList', text);
+  if (list) attachList(name, list);
+  if (fault) throw new Error(`${name} was not read${list && ' in full'}: ${fault}.`);
+}
+
+async function attachFile(file: File): Promise<void> {
+  await attachText(file.name, await readListFile(file));
+}
+
+/** A long list, a sitemap or a spreadsheet's cells become an attachment. */
 function attachLongPaste(event: ClipboardEvent): void {
   const text = event.clipboardData?.getData('text/plain') ?? '';
-  if (text.length <= LONGEST_TYPED && !/\S\t+\S/.test(text)) return;
+  if (text.length <= LONGEST_TYPED && !/\S\t+\S/.test(text) && !isMarkup(text)) return;
   event.preventDefault();
-  attachList('Pasted list', text);
+  attachText('Pasted list', text).catch(tellFailure);
 }
 
 /** The decision follows the line that is being typed. */

@@ -7,7 +7,7 @@ import { update, workspace } from '../state/workspace.ts';
 import { AnswerCard } from '../ui/answer-card.tsx';
 import { Attachment, LONGEST_TYPED } from '../ui/attachment.tsx';
 import { dropTarget, FileButton, Segments } from '../ui/controls.tsx';
-import { Notice, shown } from '../ui/marks.tsx';
+import { Notice } from '../ui/marks.tsx';
 import { readRobotsFile } from '../ui/transfer.ts';
 import { lanes } from '../worker/lane.ts';
 import { live } from '../worker/live.ts';
@@ -94,8 +94,7 @@ export function CompareView(): JSX.Element {
         {({ diff, problems }, { before, after }) =>
           before === after && !isOther ? (
             <p class="empty">
-              The draft is still {shown(loaded.value.name)} as it was loaded, so the two are
-              equivalent.
+              The draft is still the file as it was loaded, so the two are equivalent.
               <br />
               Edit it to see which URLs become blocked or open, and for whom.
             </p>

@@ -27,7 +27,7 @@ function loadPastedFile({ clipboardData }: ClipboardEvent, { state }: EditorView
   const text = clipboardData?.getData('text/plain');
   if (!text || to - from < state.doc.length || workspace.loaded.value.from !== 'example')
     return false;
-  loadFile({ name: 'Pasted file', text, from: 'file', origins: [], fetched: [] }).catch(
+  loadFile({ name: 'Pasted robots.txt', text, from: 'file', origins: [], fetched: [] }).catch(
     tellFailure,
   );
   return true;
@@ -67,19 +67,22 @@ function createView(root: ShadowRoot): EditorView {
   });
 }
 
-function scrollTo(view: EditorView, number: number, takeFocus: boolean): void {
-  const { doc } = view.state;
-  const { from } = doc.line(Math.min(number, doc.lines));
-  if (takeFocus) {
-    view.dispatch({
-      selection: { anchor: from },
-      effects: EditorView.scrollIntoView(from, { y: 'center' }),
-    });
-    view.focus();
-    return;
-  }
+function startOf({ state: { doc } }: EditorView, line: number): number {
+  return doc.line(Math.min(line, doc.lines)).from;
+}
+
+function goTo(view: EditorView, line: number): void {
+  const anchor = startOf(view, line);
+  view.dispatch({
+    selection: { anchor },
+    effects: EditorView.scrollIntoView(anchor, { y: 'center' }),
+  });
+  view.focus();
+}
+
+function scrollTo(view: EditorView, line: number): void {
   // Not `scrollIntoView`, which on a phone would pull the whole page away from the grid.
-  const { top, bottom } = view.lineBlockAt(from);
+  const { top, bottom } = view.lineBlockAt(startOf(view, line));
   const { scrollTop, clientHeight } = view.scrollDOM;
   if (top < scrollTop || bottom > scrollTop + clientHeight - 20)
     view.scrollDOM.scrollTop = top - clientHeight / 2;
@@ -91,7 +94,12 @@ function connect(view: EditorView): (() => void)[] {
   return [
     effect(() => {
       const draft = workspace.draft.value;
-      if (draft !== view.state.field(exactText)) view.dispatch(replaceExactText(view.state, draft));
+      if (draft === view.state.field(exactText)) return;
+      const replacement = view.state.update(replaceExactText(view.state, draft));
+      view.dispatch(replacement);
+      replacement.changes.iterChangedRanges((_from, _to, _newFrom, end) =>
+        scrollTo(view, view.state.doc.lineAt(end).number),
+      );
     }),
     effect(() => {
       const answer = workspace.view.value === 'check' ? decision.answer.value : undefined;
@@ -102,7 +110,7 @@ function connect(view: EditorView): (() => void)[] {
       const selection = `${answer?.input?.agent} ${answer?.input?.url}`;
       const explanation = answer?.output?.explanation;
       const line = explanation?.rule?.line ?? explanation?.group.lines[0];
-      if (line && selection !== shownSelection) scrollTo(view, line, false);
+      if (line && selection !== shownSelection) scrollTo(view, line);
       shownSelection = selection;
     }),
     effect(() => {
@@ -111,22 +119,27 @@ function connect(view: EditorView): (() => void)[] {
         view.dispatch(setDiagnostics(view.state, toDiagnostics(view.state.doc, input, output)));
     }),
     effect(() => {
-      const wanted = lineWanted.value;
-      if (wanted) scrollTo(view, wanted.line, wanted.takeFocus);
+      if (lineWanted.value) goTo(view, lineWanted.value);
+      lineWanted.value = null;
     }),
   ];
 }
 
 export function Editor(): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
+  const hadFocus = useRef(false);
+  // Each file gets a new view, so that it inherits no selection and no undo history.
   useLayoutEffect(() => {
+    const box = host.current as HTMLElement;
     // In a shadow root CodeMirror needs no <style> element, which the content policy forbids.
-    const view = createView((host.current as HTMLElement).attachShadow({ mode: 'open' }));
+    const view = createView(box.shadowRoot ?? box.attachShadow({ mode: 'open' }));
     const stops = connect(view);
+    if (hadFocus.current) view.focus();
     return () => {
+      hadFocus.current = document.activeElement === box;
       for (const stop of stops) stop();
       view.destroy();
     };
-  }, []);
+  }, [workspace.loaded.value]);
   return <div class="editor" ref={host} />;
 }

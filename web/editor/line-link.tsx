@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 
-/** The line that the editor was last asked to show. */
-export const lineWanted = signal<{ line: number; takeFocus: boolean } | null>(null);
+/** The line that the editor is to put its cursor on. */
+export const lineWanted = signal<number | null>(null);
 
 export function LineLink({ line }: { line: number }): JSX.Element {
   return (
@@ -10,7 +10,7 @@ export function LineLink({ line }: { line: number }): JSX.Element {
       type="button"
       class="line-link"
       onClick={() => {
-        lineWanted.value = { line, takeFocus: true };
+        lineWanted.value = line;
       }}
     >
       line {line}

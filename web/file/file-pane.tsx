@@ -95,7 +95,11 @@ function StatusBar(): JSX.Element {
   return (
     <div class="status-bar">
       {counts && (
-        <button type="button" onClick={() => update({ view: 'audit' })}>
+        <button
+          type="button"
+          aria-busy={findings.isStale}
+          onClick={() => update({ view: 'audit' })}
+        >
           {found.length === 0 && <Badge tone="allowed">No findings</Badge>}
           {found.map((severity) => (
             <Badge key={severity} tone={severity}>

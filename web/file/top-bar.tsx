@@ -9,7 +9,13 @@ import { Icon } from '../ui/icon.tsx';
 import { openFile } from './file-pane.tsx';
 import { ShareDialog } from './share-dialog.tsx';
 
-export function CannotFetch({ address, what }: { address: string; what: string }): JSX.Element {
+export function CannotFetch({
+  address = '',
+  what,
+}: {
+  address?: string;
+  what: string;
+}): JSX.Element {
   const site = completeAddress(address.trim()) ?? '';
   const file = /^http/i.test(site) && URL.parse('/robots.txt', site)?.href;
   return (

@@ -4,11 +4,18 @@ import type { Loaded, Snapshot } from './schema.ts';
 import { startNewEntry } from './session.ts';
 import { snapshot, update, workspace } from './workspace.ts';
 
-/** Makes changes, says so, and offers to take them back. */
+/** Makes changes, says so, and offers to take them back until that would overwrite later work. */
 export function updateUndoably(said: string, changes: Partial<Snapshot>): void {
   const before = Object.entries(snapshot()).filter(([field]) => field in changes);
   update(changes);
-  tell(said, { label: 'Undo', run: () => update(Object.fromEntries(before)) });
+  const { selection: _, ...made } = { loaded: workspace.loaded.value, ...changes };
+  tell(said, {
+    isSafe: () =>
+      Object.entries(made).every(
+        ([field, value]) => workspace[field as keyof Snapshot].value === value,
+      ),
+    run: () => update(Object.fromEntries(before)),
+  });
 }
 
 /** Takes a text that was worked out from the draft, unless the draft has moved on since. */

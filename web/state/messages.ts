@@ -3,14 +3,14 @@ import { signal } from '@preact/signals';
 export interface Message {
   text: string;
   isFailure?: boolean;
-  action?: { label: string; run(): void };
+  undo?: { isSafe(): boolean; run(): void };
 }
 
 /** What the toast shows. */
 export const message = signal<Message | null>(null);
 
-export function tell(text: string, action?: Message['action']): void {
-  message.value = { text, action };
+export function tell(text: string, undo?: Message['undo']): void {
+  message.value = { text, undo };
 }
 
 export function tellFailure(error: unknown): void {

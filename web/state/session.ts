@@ -82,9 +82,9 @@ async function openShareLink(): Promise<void> {
 /** Opens this tab's own entry, or else the one that was saved last. */
 async function restore(): Promise<void> {
   storage = await Storage.open();
-  const keys = await storage.keys();
-  const wanted = keys.find((each) => each === sessionStorage.getItem(TAB_KEY)) ?? keys.at(-1);
-  if (wanted) await openEntry(wanted);
+  const entries = await storage.list();
+  const wanted = entries.find((each) => each.key === sessionStorage.getItem(TAB_KEY)) ?? entries[0];
+  if (wanted) await openEntry(wanted.key);
 }
 
 async function save(state: Snapshot): Promise<void> {

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
+import { inflate } from './inflate.ts';
 import { Snapshot } from './schema.ts';
 
 export const SHARE_PREFIX = '#v1=';
-/** A few kilobytes can inflate to gigabytes. */
 const LARGEST_STATE = 32 * 1024 * 1024;
 
 /** The fragment that holds a workspace. */
@@ -16,25 +16,11 @@ export async function toFragment(state: Snapshot): Promise<string> {
   return SHARE_PREFIX + base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
-function limitSize(): TransformStream<Uint8Array, Uint8Array> {
-  let size = 0;
-  return new TransformStream({
-    transform(chunk, controller) {
-      size += chunk.length;
-      if (size > LARGEST_STATE) throw new RangeError('The link holds too much.');
-      controller.enqueue(chunk);
-    },
-  });
-}
-
 export async function fromFragment(fragment: string): Promise<Snapshot> {
   try {
     const base64 = fragment.slice(SHARE_PREFIX.length).replaceAll('-', '+').replaceAll('_', '/');
-    const inflated = new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))])
-      .stream()
-      .pipeThrough(new DecompressionStream('deflate'))
-      .pipeThrough(limitSize());
-    const sent = await new Response(inflated).json();
+    const packed = new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
+    const sent = await inflate(packed, 'deflate', LARGEST_STATE).json();
     const state = v.parse(Snapshot, { draft: sent.loaded.text, ...sent });
     // Nothing proves that a site served this text.
     return { ...state, loaded: { ...state.loaded, fetched: ['From a share link'] } };

@@ -43,24 +43,21 @@ export class Storage {
     return { transaction, workspaces, lists: transaction.objectStore('lists') };
   }
 
-  /** The oldest first. Those past the number that is kept are deleted on the way. */
-  async keys(): Promise<string[]> {
-    const { workspaces } = this.#stores();
-    const keys = (await result(workspaces.index('savedAt').getAllKeys())) as string[];
-    await Promise.all(keys.slice(0, -MOST_KEPT).map((key) => this.delete(key)));
-    return keys.slice(-MOST_KEPT);
-  }
-
-  /** The newest first. */
+  /** The newest first. Old ones are deleted on the way, but never the only copy of an edit. */
   async list(): Promise<SavedEntry[]> {
-    const keys = (await this.keys()).reverse();
-    const { workspaces } = this.#stores();
-    return Promise.all(
-      keys.map(async (key) => {
-        const { loaded, draft, savedAt } = await result(workspaces.get(key));
-        return { key, name: loaded.name, isEdited: draft !== loaded.text, savedAt };
-      }),
-    );
+    const byAge = this.#stores().workspaces.index('savedAt');
+    const [keys, saved] = await Promise.all([result(byAge.getAllKeys()), result(byAge.getAll())]);
+    const kept: SavedEntry[] = [];
+    const drafts = new Set<string>();
+    for (const { loaded, draft, savedAt } of saved.reverse()) {
+      const key = keys.pop() as string;
+      const isEdited = draft !== loaded.text;
+      if (kept.length < MOST_KEPT || (isEdited && !drafts.has(draft)))
+        kept.push({ key, name: loaded.name, isEdited, savedAt });
+      else await this.delete(key);
+      drafts.add(draft);
+    }
+    return kept;
   }
 
   async delete(key: string): Promise<void> {

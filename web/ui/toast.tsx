@@ -6,7 +6,7 @@ import { Button } from './controls.tsx';
 import { Icon } from './icon.tsx';
 
 const SHOWN_MS = 4000;
-const SHOWN_WITH_ACTION_MS = 12_000;
+const SHOWN_WITH_UNDO_MS = 12_000;
 
 function dismiss(): void {
   message.value = null;
@@ -14,10 +14,10 @@ function dismiss(): void {
 
 export function Toast(): JSX.Element {
   const current = message.value;
-  const action = current?.action;
+  const undo = current?.undo;
   useEffect(() => {
     if (!current || current.isFailure) return;
-    const timer = setTimeout(dismiss, current.action ? SHOWN_WITH_ACTION_MS : SHOWN_MS);
+    const timer = setTimeout(dismiss, current.undo ? SHOWN_WITH_UNDO_MS : SHOWN_MS);
     return () => clearTimeout(timer);
   }, [current]);
   return (
@@ -26,14 +26,14 @@ export function Toast(): JSX.Element {
         <div class={`toast ${current.isFailure ? 'error' : 'allowed'}`}>
           <Icon name={current.isFailure ? 'error' : 'allowed'} />
           <p>{printable(current.text)}</p>
-          {action && (
+          {undo?.isSafe() && (
             <Button
               onClick={() => {
                 dismiss();
-                action.run();
+                undo.run();
               }}
             >
-              {action.label}
+              Undo
             </Button>
           )}
           <Button icon="close" look="quiet" label="Dismiss" onClick={dismiss} />

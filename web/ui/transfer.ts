@@ -1,4 +1,5 @@
 import { encodeText, parse } from '../../src/engine/index.ts';
+import { inflate } from '../state/inflate.ts';
 import { tell } from '../state/messages.ts';
 
 const MEBIBYTE = 1024 * 1024;
@@ -16,14 +17,27 @@ export async function readRobotsFile(file: File): Promise<string> {
   return parse(await file.arrayBuffer()).text;
 }
 
+/** A browser may or may not unpack a `.gz` that it saves, so the first byte tells, not the name. */
+async function unpacked(file: File): Promise<Blob> {
+  if ((await file.slice(0, 1).text()) !== '\x1f') return file;
+  return inflate(file, 'gzip', LARGEST_LIST_MIB * MEBIBYTE)
+    .blob()
+    .catch((cause) => {
+      throw new Error(`${file.name} is damaged, or unpacks to over ${LARGEST_LIST_MIB} MiB.`, {
+        cause,
+      });
+    });
+}
+
 /** Unlike `file.text()`, a FileReader heeds the byte order mark of Excel's UTF-16. */
-export function readListFile(file: File): Promise<string> {
+export async function readListFile(file: File): Promise<string> {
   checkSize(file, LARGEST_LIST_MIB, 'robotwise check --urls');
+  const content = await unpacked(file);
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);
     reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
+    reader.readAsText(content);
   });
 }
 

@@ -14,7 +14,6 @@ export interface Drawing {
 export interface FileFacts {
   size: number;
   rules: number;
-  groups: number;
   problems: FileProblem[];
   sitemaps: string[];
 }
@@ -43,5 +42,5 @@ export function decide(
 export function describeFile(text: string): FileFacts {
   const { size, groups, problems, sitemaps } = parsed(text);
   const rules = groups.reduce((sum, group) => sum + group.rules.length, 0);
-  return { size, rules, groups: groups.length, problems, sitemaps };
+  return { size, rules, problems, sitemaps };
 }

@@ -50,9 +50,7 @@ export function attach(file: UrlFile | null): ListReport {
   attached = typedList('');
   if (file) attached = new UrlSheet(file);
   if (file && attached.report.urls.length === 0)
-    throw new Error(
-      'No row is a URL or a path. A list is text, CSV or TSV; for XML, use "From sitemap".',
-    );
+    throw new Error('No row is a URL or a path. A list is text, CSV, TSV or a sitemap.');
   return attached.report;
 }
 

@@ -1,8 +1,8 @@
 import type { Jobs } from './jobs.ts';
 
 export type JobName = keyof Jobs;
-export type Input<Name extends JobName> = Parameters<Jobs[Name]>[0];
-export type Output<Name extends JobName> = ReturnType<Jobs[Name]>;
+type Input<Name extends JobName> = Parameters<Jobs[Name]>[0];
+type Output<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;
 
 export type Reply = { output: unknown } | { error: string };
 
