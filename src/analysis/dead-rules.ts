@@ -49,12 +49,6 @@ function readingsByGroup(robots: Robots): Map<Group, Reading[]> {
   return readings;
 }
 
-/** Treats a pattern as absent once every line that has it is gone. */
-function ignoring(rules: RuleSet, isGone: (line: number) => boolean): (each: Pattern) => boolean {
-  return (pattern) =>
-    isGone(pattern.offset) && rules.twinsOf(pattern).every(({ offset }) => isGone(offset));
-}
-
 /** Whether some URL's verdict hangs on a rule, once some other lines are removed. */
 function findUse(
   rule: RuleLine,
@@ -62,8 +56,8 @@ function findUse(
   removed: ReadonlySet<number>,
   budget: Budget,
 ): Witness['status'] {
-  const goneBefore = ignoring(rules, (line) => removed.has(line));
-  const goneAfter = ignoring(rules, (line) => line === rule.line || removed.has(line));
+  const goneBefore = rules.ignoring((line) => removed.has(line));
+  const goneAfter = rules.ignoring((line) => line === rule.line || removed.has(line));
   for (const pattern of patternsOf(rule, dialect)) {
     const wonBy = rules.twinsOf(pattern)[0] as Pattern;
     if (!goneAfter(wonBy)) continue;

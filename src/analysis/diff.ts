@@ -1,8 +1,9 @@
 import type { Agent, Dialect } from '../crawlers/agent.ts';
-import { normalisePath } from '../engine/escapes.ts';
+import { escapePath, normalisePath } from '../engine/escapes.ts';
 import type { Rule } from '../engine/explanation.ts';
 import type { Pattern } from '../engine/pattern.ts';
 import type { Robots } from '../engine/robots.ts';
+import { requestPath } from '../engine/url.ts';
 import { Budget } from './budget.ts';
 import { audienceFor, type CrawlerOptions, chosenCrawlers, partition } from './crawler-classes.ts';
 import { type RuleSet, ruleOf, ruleSetOf } from './rule-set.ts';
@@ -55,6 +56,13 @@ interface Comparison {
   undecided: boolean;
 }
 
+/** The RFC's dialect decodes `%3A`, but a reader looks for the URL as the rule spells it. */
+function asWritten(example: string, { written }: Pattern, dialect: Dialect): string {
+  const spelt = escapePath(written.replace(/\$$/, ''));
+  const isSame = spelt !== example && normalisePath(spelt, dialect) === example;
+  return isSame && spelt.startsWith('/') && requestPath(spelt) === spelt ? spelt : example;
+}
+
 /**
  * A verdict can differ only where one of its two winners is missing from the other side. So the
  * work follows the size of the edit, not of the file. `limits` narrow the URLs that are compared.
@@ -89,7 +97,7 @@ export function compareRules(
       if (budget.isSpent) return { ...comparison, undecided: true };
       if (witness.status !== 'found') continue;
       budget.attempt(() => budget.spend(EFFECT_STEPS));
-      const { example } = witness;
+      const example = asWritten(witness.example, wonBy, dialect);
       reportedLine = wonBy.offset;
       comparison.effects.push({
         change: (wonBy.type === 'disallow') === (cause === 'added') ? 'blocked' : 'opened',

@@ -9,7 +9,7 @@ export { checkExpectations } from './expectations.ts';
 export type { UrlQuery } from './find-url.ts';
 export { exampleFor, findUrl } from './find-url.ts';
 export * from './lint/index.ts';
-export type { Overlap, OverlapKind } from './overlaps.ts';
+export type { Overlap, OverlapKind, OverlapOptions, RulePair } from './overlaps.ts';
 export {
   OVERLAP_LIMIT,
   overlapKind,

@@ -66,6 +66,12 @@ export class RuleSet {
     return this.#twins.has(keyOf(pattern));
   }
 
+  /** A test that treats a pattern as absent once every line that has it is gone. */
+  ignoring(isGone: (line: number) => boolean): (pattern: Pattern) => boolean {
+    return (pattern) =>
+      isGone(pattern.offset) && this.twinsOf(pattern).every(({ offset }) => isGone(offset));
+  }
+
   /** The best of the patterns that match all of a shape, or a normalised path. */
   winner(
     shape: Shape,

@@ -61,6 +61,18 @@ function holds(shape: Shape, path: string): boolean {
   return matchesPattern(compilePattern(`${shape.replaceAll(GAP, '*')}$`), path);
 }
 
+/** What a crawler might resolve or respell, so that text which holds it may be in no URL. */
+const UNSTABLE = /\\|\/\.|%(?![89A-F][\dA-F])/;
+
+/**
+ * The text after the last gap, of a shape that leaves room for any other such shape's text.
+ * Two of these share a URL just if one's head starts the other's, and one's tail ends the other's.
+ */
+export function roomyTail(shape: Shape): string | undefined {
+  const isRoomy = shape.includes(GAP) && shape.length < URL_LIMIT / 4 && !UNSTABLE.test(shape);
+  return isRoomy ? tailOf(shape) : undefined;
+}
+
 /** How far two shapes have been read, and the text that they have agreed on. */
 interface Alignment {
   inFirst: number;

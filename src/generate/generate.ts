@@ -1,5 +1,6 @@
 import { partition } from '../analysis/crawler-classes.ts';
 import { type Finding, lint } from '../analysis/lint/index.ts';
+import { coversEverything } from '../analysis/lint/patterns.ts';
 import { type Agent, agentNamed, TRAINING_PREFERENCE_TOKEN } from '../crawlers/index.ts';
 import { escapePath } from '../engine/escapes.ts';
 import { parse, type RuleType } from '../engine/index.ts';
@@ -66,7 +67,7 @@ function accessOf(meant: ReadonlyMap<Agent, Treatment>): Access[] {
 }
 
 export function isShutOut({ block, allow }: Access): boolean {
-  return allow.length === 0 && block.some((pattern) => /^(?:\/\**|\*+)$/.test(pattern));
+  return allow.length === 0 && block.some(coversEverything);
 }
 
 function notesOn(
@@ -110,7 +111,7 @@ export function generate(input: SitePolicy = {}): Generated {
   const text = `${[
     `${GENERATED_MARK}${isPurePreset ? ` ${PRESETS[preset].summary}` : ''}`,
     ...groups.map(groupText),
-    [...new Set(sitemaps)].map((url) => `Sitemap: ${escapePath(url)}`).join('\n'),
+    [...new Set(sitemaps)].map((url) => `Sitemap: ${new URL(url).href}`).join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n')}\n`;

@@ -1,7 +1,7 @@
 import { partition } from '../analysis/crawler-classes.ts';
 import type { Agent } from '../crawlers/index.ts';
 import { crawlerSetText } from '../wording/diff.ts';
-import { ruleLine } from './patterns.ts';
+import { explainedLine } from './patterns.ts';
 import type { SitePolicy } from './policy.ts';
 import { rulesFor } from './rules.ts';
 import type { Treatment } from './treatment.ts';
@@ -26,7 +26,7 @@ function preferenceLines({ contentSignal = {}, contentUsage = {} }: SitePolicy):
 }
 
 function bodyOf(treatment: Treatment, preferences: readonly string[]): string {
-  const rules = rulesFor(treatment).map(ruleLine);
+  const rules = rulesFor(treatment).map(explainedLine);
   const { crawlDelay } = treatment;
   return [
     ...(rules.length > 0 ? rules : [OPEN]),

@@ -1,3 +1,4 @@
+import { ruleLine } from '../analysis/lint/phrases.ts';
 import { patternsOf } from '../analysis/rule-set.ts';
 import { shapesOf } from '../analysis/shape.ts';
 import { DIALECTS, type Dialect } from '../crawlers/index.ts';
@@ -78,7 +79,8 @@ export function lengthened(rule: NewRule, by: number): NewRule {
   };
 }
 
-export function ruleLine({ type, pattern, isLengthened }: NewRule): string {
-  const line = `${type === 'allow' ? 'Allow' : 'Disallow'}: ${pattern}`.trimEnd();
-  return isLengthened ? `${line} # each extra * adds length, and the longest rule wins` : line;
+/** A rule's line, which says why it has more `*` than it seems to need. */
+export function explainedLine(rule: NewRule): string {
+  const why = rule.isLengthened ? ' # each extra * adds length, and the longest rule wins' : '';
+  return ruleLine(rule) + why;
 }

@@ -2,7 +2,14 @@ import * as v from 'valibot';
 import { findCrawler, PURPOSE_SETS, type PurposeSet, readAgentName } from '../crawlers/index.ts';
 import { lineFault, patternFault } from './patterns.ts';
 import { PRESET_NAMES, type PresetName } from './presets.ts';
-import { checkedText, described, misspelling, oneOrMore, validated } from './validation.ts';
+import {
+  checkedText,
+  described,
+  misspelling,
+  oneOrMore,
+  severalPaths,
+  validated,
+} from './validation.ts';
 
 type Optional<Fields> = { [Key in keyof Fields]?: Fields[Key] | undefined };
 
@@ -45,6 +52,10 @@ export function tokenFault(name: string): string | undefined {
       ? undefined
       : `"${name}" is not a crawler's token, such as GPTBot.`)
   );
+}
+
+function pathFault(text: string): string | undefined {
+  return patternFault(text) ?? severalPaths(text);
 }
 
 function sitemapFault(url: string): string | undefined {
@@ -94,8 +105,8 @@ export function choiceEntries<Each extends v.GenericSchema>(
 
 const DELAY_RANGE = `Give seconds from 0.001 to ${LONGEST_DELAY}.`;
 const limits = {
-  block: described(listOf(patternFault, MOST_PATHS), 'Paths or patterns that are closed.'),
-  allow: described(listOf(patternFault, MOST_PATHS), 'Exceptions to the closed paths.'),
+  block: described(listOf(pathFault, MOST_PATHS), 'Paths or patterns that are closed.'),
+  allow: described(listOf(pathFault, MOST_PATHS), 'Exceptions to the closed paths.'),
   crawlDelay: described(
     v.pipe(v.number(), v.minValue(0.001, DELAY_RANGE), v.maxValue(LONGEST_DELAY, DELAY_RANGE)),
     'The seconds to wait between requests.',

@@ -1,24 +1,69 @@
+import { Budget } from '../analysis/budget.ts';
 import { audienceFor, partition } from '../analysis/crawler-classes.ts';
 import { delayFor } from '../analysis/diff.ts';
-import { findUrl, type UrlQuery } from '../analysis/find-url.ts';
-import type { Agent } from '../crawlers/index.ts';
+import { areaOf } from '../analysis/find-url.ts';
+import { type RuleSet, ruleSetOf } from '../analysis/rule-set.ts';
+import { EVERY_URL, type Shape } from '../analysis/shape.ts';
+import { type Condition, findWitness } from '../analysis/witness.ts';
+import type { Agent, Dialect } from '../crawlers/index.ts';
 import type { Policy, Robots } from '../engine/index.ts';
 import { agentText, ruleText } from '../wording/verdicts.ts';
+import { shapesOfRule } from './patterns.ts';
 import type { Entry, Treatment } from './treatment.ts';
 import { PolicyError } from './validation.ts';
 
-/** Queries that any URL which breaks a treatment would answer. They know nothing of rule lengths. */
-function* breaches({ entries, meetings }: Treatment, policy: Policy): Generator<UrlQuery> {
-  const yieldsTo = new Map<Entry, string[]>(entries.map((entry) => [entry, []]));
-  for (const { exception, closed, lifts } of meetings) {
-    if (lifts) yieldsTo.get(closed)?.push(exception.pattern);
-    else yieldsTo.get(exception)?.push(closed.pattern);
+/** Where to look for a URL that breaks a treatment, and what would be true of it. */
+type Breach = [Shape[], Condition[]];
+
+/** Every way in which rules could break a treatment. These know nothing of rule lengths. */
+function* breaches(
+  { entries, meetings }: Treatment,
+  rules: RuleSet,
+  dialect: Dialect,
+): Generator<Breach> {
+  const area = (some: readonly Entry[]): RuleSet =>
+    areaOf(
+      some.map(({ pattern }) => pattern),
+      dialect,
+    );
+  const urlsOf = ({ pattern }: Entry): Shape[] =>
+    shapesOfRule({ type: 'disallow', pattern }, dialect);
+  const isOpen: Condition = { rules, verdict: 'allow' };
+  const isBlocked: Condition = { rules, verdict: 'disallow' };
+  const closed = entries.filter(({ type }) => type === 'disallow');
+  const exceptions = entries.filter(({ type }) => type === 'allow');
+  const inNoException: Condition = { rules: area(exceptions), verdict: 'allow' };
+  const closedArea = area(closed);
+
+  yield [[EVERY_URL], [{ rules: closedArea, verdict: 'allow' }, isBlocked]];
+  yield [[EVERY_URL], [inNoException, isOpen, { rules: closedArea, verdict: 'disallow' }]];
+
+  const own = (some: readonly Entry[]): RuleSet => area(some.filter(({ isOwn }) => isOwn));
+  yield [
+    [EVERY_URL],
+    [
+      { rules: own(exceptions), verdict: 'allow' },
+      { rules: own(closed), verdict: 'disallow' },
+      isOpen,
+    ],
+  ];
+
+  // Within an exception, a URL is blocked only by a closed path that the exception does not lift.
+  const held = meetings.filter(({ lifts }) => !lifts);
+  const holders = new Map(
+    partition(held, ({ exception }) => exception).map((alike) => [alike[0]?.exception, alike]),
+  );
+  for (const exception of exceptions) {
+    const holding = holders.get(exception)?.map((each) => each.closed);
+    const outside: Condition[] = holding ? [{ rules: area(holding), verdict: 'allow' }] : [];
+    yield [urlsOf(exception), [...outside, isBlocked]];
   }
-  for (const [{ type, pattern }, except] of yieldsTo) {
-    yield { under: pattern, except, [type === 'allow' ? 'blockedBy' : 'allowedBy']: policy };
+  // And such a closed path is opened only by the other exceptions.
+  for (const alike of partition(held, (each) => each.closed)) {
+    const unable = new Set<Entry | undefined>(alike.map(({ exception }) => exception));
+    const isIgnored = inNoException.rules.ignoring((index) => unable.has(exceptions[index]));
+    yield [urlsOf(alike[0]?.closed as Entry), [{ ...inNoException, isIgnored }, isOpen]];
   }
-  const closed = entries.filter(({ type }) => type === 'disallow').map(({ pattern }) => pattern);
-  yield { except: closed, blockedBy: policy };
 }
 
 /** Why a rule gives a URL a verdict that it was not written to give. */
@@ -41,21 +86,21 @@ export function proveTreatments(robots: Robots, meant: ReadonlyMap<Agent, Treatm
       );
     }
   }
-  const classes = partition(meant.keys(), (agent) => meant.get(agent)).flatMap((alike) =>
-    partition(alike, (agent) => agent.dialect + audienceFor(robots, agent).key),
-  );
-  for (const [agent] of classes as [Agent][]) {
-    const policy = robots.forAgent(agent);
-    for (const query of breaches(meant.get(agent) as Treatment, policy)) {
-      const witness = findUrl(query);
-      if (witness.status === 'undecided') {
+  for (const alike of partition(meant.keys(), (agent) => meant.get(agent))) {
+    const proved = new Set<string>();
+    for (const agent of alike) {
+      const { dialect } = agent;
+      const rules = ruleSetOf(audienceFor(robots, agent).groups, dialect);
+      const key = `${dialect} ${audienceFor(robots, agent).key}`;
+      if (proved.has(key)) continue;
+      proved.add(key);
+      for (const [shapes, conditions] of breaches(meant.get(agent) as Treatment, rules, dialect)) {
+        const witness = findWitness(shapes, conditions, dialect, new Budget());
+        if (witness.status === 'none') continue;
         throw new PolicyError(
-          `The pattern ${query.under ?? 'list'} is too intricate to prove a file right. Use fewer wildcards.`,
-        );
-      }
-      if (witness.status === 'found') {
-        throw new PolicyError(
-          `The policy cannot be written as it stands: ${unwantedVerdict(policy, witness.example)}`,
+          witness.status === 'found'
+            ? `The policy cannot be written as it stands: ${unwantedVerdict(robots.forAgent(agent), witness.example)}`
+            : 'The patterns are too intricate to prove a file right. Use fewer wildcards.',
         );
       }
     }

@@ -1,8 +1,8 @@
-import { type Overlap, overlapsInFile, UndecidedError } from '../analysis/overlaps.ts';
+import { overlapsInFile, type RulePair, UndecidedError } from '../analysis/overlaps.ts';
 import { escapePath } from '../engine/escapes.ts';
 import { parse, type RuleType, SIZE_LIMIT } from '../engine/index.ts';
 import { formatNumber } from '../wording/text.ts';
-import { liesInside, type NewRule, ruleLine } from './patterns.ts';
+import { explainedLine, liesInside, type NewRule } from './patterns.ts';
 import type { Choice, Limits } from './policy.ts';
 import { PolicyError } from './validation.ts';
 
@@ -23,6 +23,7 @@ export interface Meeting {
 /** What a policy says for some crawlers, whatever rules it takes to say so. */
 export interface Treatment {
   entries: Entry[];
+  /** All that do not lift, and those that lift and could need a longer rule to do so. */
   meetings: Meeting[];
   crawlDelay: number | null;
 }
@@ -36,7 +37,7 @@ export function checkSize(text: string): void {
 
 /** A file of one group, whose rule at index `i` is on line `i + 2`. */
 export function groupOf(rules: readonly NewRule[]): string {
-  const text = ['User-agent: *', ...rules.map(ruleLine)].join('\n');
+  const text = ['User-agent: *', ...rules.map(explainedLine)].join('\n');
   checkSize(text);
   return text;
 }
@@ -51,9 +52,22 @@ function entriesOf(layers: readonly Limits[], isOwn: boolean): Entry[] {
   return [...read('disallow', 'block'), ...read('allow', 'allow')];
 }
 
-function overlapsAmong(entries: readonly Entry[]): Overlap[] {
+/**
+ * The pairs that share URLs. Each `/*?sort=` crosses every exception, so crossings are left out
+ * where the exception is long enough as it stands, and the closed path is not one that may grow.
+ */
+function pairsAmong(entries: readonly Entry[], mayGrow: ReadonlySet<Entry>): RulePair[] {
+  const lifting = new Set<number>();
+  const filter = ({ allow, disallow, relation }: RulePair): boolean => {
+    const closed = entries[disallow.line - 2] as Entry;
+    if (relation !== 'crossing' || closed.isOwn || mayGrow.has(closed)) return true;
+    // One stays, to show that the exception is of use.
+    const isFirst = lifting.size < lifting.add(allow.line).size;
+    const shortest = Math.min(allow.length, allow.pattern.length);
+    return isFirst || shortest < Math.max(disallow.length, disallow.pattern.length);
+  };
   try {
-    return overlapsInFile(parse(groupOf(entries)));
+    return overlapsInFile(parse(groupOf(entries)), { filter });
   } catch (cause) {
     if (!(cause instanceof UndecidedError)) throw cause;
     throw new PolicyError(
@@ -67,9 +81,12 @@ function overlapsAmong(entries: readonly Entry[]): Overlap[] {
  * An exception opens all its URLs, but for closed paths that lie inside it. What is closed to some
  * crawlers only, an exception for everyone does not open.
  */
-function meet(entries: readonly Entry[]): { meetings: Meeting[]; moot: Set<Entry> } {
+function meet(
+  entries: readonly Entry[],
+  mayGrow: ReadonlySet<Entry> = new Set(),
+): { meetings: Meeting[]; moot: Set<Entry> } {
   const moot = new Set<Entry>();
-  const meetings = overlapsAmong(entries).map(({ allow, disallow, relation }) => {
+  const meetings = pairsAmong(entries, mayGrow).map(({ allow, disallow, relation }) => {
     const exception = entries[allow.line - 2] as Entry;
     const closed = entries[disallow.line - 2] as Entry;
     if (relation === 'same' && exception.isOwn === closed.isOwn) {
@@ -84,7 +101,8 @@ function meet(entries: readonly Entry[]): { meetings: Meeting[]; moot: Set<Entry
     if (relation === 'same' && lifts) moot.add(closed);
     return { exception, closed, lifts };
   });
-  return { meetings, moot };
+  const holding = new Set(meetings.filter(({ lifts }) => !lifts).map(({ closed }) => closed));
+  return holding.size > mayGrow.size ? meet(entries, holding) : { meetings, moot };
 }
 
 const SHUT_OUT: Treatment = {

@@ -3,7 +3,7 @@ import { closest, distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
 import { tokenMeant } from '../analysis/token-meant.ts';
 import { findCrawler, PURPOSE_SETS, readAgentName } from '../crawlers/index.ts';
-import { printable } from '../wording/text.ts';
+import { printable, shorten } from '../wording/text.ts';
 
 /** A policy or an edit cannot be used. The message names the key or the value at fault. */
 export class PolicyError extends Error {
@@ -53,6 +53,12 @@ export function misspelling(input: string): string | undefined {
     return `"${name}" is no crawler. Put it under purposes.`;
   const meant = tokenMeant(name);
   return meant && `"${name}" is no known crawler. Did you mean ${meant}?`;
+}
+
+/** `/a, /b` without its brackets is one path that no site has, and a claim about it does nothing. */
+export function severalPaths(text: string): string | undefined {
+  if (!/\s(?:[/*]|https?:\/\/)|^[/*].*,\//.test(text)) return undefined;
+  return `"${shorten(text, 100)}" looks like several paths. Give each on its own, or as a list in [ ]. Within one path, write a space as %20, and ,/ as ,*/`;
 }
 
 /** Text in which `faultIn` finds nothing wrong. */

@@ -1,9 +1,9 @@
 import { partition } from '../analysis/crawler-classes.ts';
 import type { Change, Diff, Effect } from '../analysis/diff.ts';
-import { crawlersFor, type PurposeSet } from '../crawlers/index.ts';
+import { agentNamed, crawlersFor, type PurposeSet } from '../crawlers/index.ts';
 import type { Rule } from '../engine/index.ts';
 import type { Neighbour } from '../generate/index.ts';
-import { count, list } from './text.ts';
+import { count, formatNumber, list } from './text.ts';
 import { agentText, ruleText } from './verdicts.ts';
 
 const MOST_NAMES = 6;
@@ -18,7 +18,11 @@ const SET_NAMES: [PurposeSet, string][] = [
   ['seo', 'SEO tools'],
 ];
 
-function namesText(names: readonly string[]): string {
+const IGNORING_WILDCARD = crawlersFor('all')
+  .map(({ token }) => token)
+  .filter((token) => !agentNamed(token).tokens.includes('*'));
+
+function namesText(names: readonly string[], foldsIgnoring = false): string {
   const left = new Set(names);
   const sets: string[] = [];
   for (const [purpose, title] of SET_NAMES) {
@@ -27,8 +31,13 @@ function namesText(names: readonly string[]): string {
     for (const token of tokens) left.delete(token);
     sets.push(`the ${tokens.length} ${title}`);
   }
+  const isFolded = foldsIgnoring && IGNORING_WILDCARD.every((token) => names.includes(token));
+  if (isFolded) for (const token of IGNORING_WILDCARD) left.delete(token);
   const rest = [...left].map((name) => (name === '*' ? 'unnamed crawlers' : name));
-  return list([...sets, ...rest], MOST_NAMES);
+  const all = [...sets, ...rest];
+  if (!isFolded) return list(all, MOST_NAMES);
+  const more = all.length > MOST_NAMES ? [`${formatNumber(all.length - MOST_NAMES)} more`] : [];
+  return list([...all.slice(0, MOST_NAMES), ...more, 'those that ignore *']);
 }
 
 /** Some crawlers in a few words. `among` is all that were considered, for "every crawler but…". */
@@ -38,12 +47,19 @@ export function crawlerSetText(names: readonly string[], among: readonly string[
   if (!coversRegistry || !names.includes('*') || names.length <= MOST_NAMES)
     return namesText(names);
   for (const name of names) considered.delete(name);
-  return considered.size > 0 ? `every crawler but ${namesText([...considered])}` : 'every crawler';
+  return considered.size > 0
+    ? `every crawler but ${namesText([...considered], true)}`
+    : 'every crawler';
 }
 
-/** One list for each set of crawlers that is affected alike. */
+/** One list for each set of crawlers whose changes read alike, as they can in the two dialects. */
 export function changesByCrawlers({ changes }: Diff): [Change, ...Change[]][] {
-  return partition(changes, ({ agents }) => agents) as [Change, ...Change[]][];
+  const wording = (each: Change): string => `${each.change} ${each.example} ${changeCause(each)}`;
+  const sets = partition(changes, ({ agents }) => agents);
+  return partition(sets, (set) => set.map(wording).join('\n')).map((alike) => {
+    const agents = alike.flatMap((set) => set[0]?.agents ?? []);
+    return alike[0]?.map((each) => ({ ...each, agents })) as [Change, ...Change[]];
+  });
 }
 
 /** The lines responsible for a change. */
@@ -56,13 +72,15 @@ export function changeCause({ cause, before, after }: Effect): string {
   return `${old(before as Rule)} no longer applies${after ? `, so ${now(after)} decides` : ''}`;
 }
 
-export function diffHeadline({ equivalent, changes, agents }: Diff): string {
+export function diffHeadline(result: Diff): string {
+  const { equivalent, agents } = result;
   if (equivalent === 'undecided') {
     return 'Undecided: no change was found, but the rules are too intricate to prove that there is none.';
   }
   if (equivalent) {
     return `Equivalent: no URL changes its verdict for ${crawlerSetText(agents, agents).replace(/^every/, 'any')}. This is proved, not sampled.`;
   }
+  const changes = changesByCrawlers(result).flat();
   const blocked = changes.filter(({ change }) => change === 'blocked').length;
   const opened = changes.length - blocked;
   const parts = [

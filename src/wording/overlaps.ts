@@ -1,4 +1,4 @@
-import { type Overlap, overlapKind } from '../analysis/overlaps.ts';
+import type { OverlapKind } from '../analysis/overlaps.ts';
 import { count, list } from './text.ts';
 
 /** In the order in which overlaps are listed. */
@@ -22,11 +22,12 @@ export const OVERLAP_KINDS = {
 } as const;
 
 /** "42 overlaps (7 carve-outs and 35 crossing pairs)". */
-export function overlapCounts(overlaps: readonly Overlap[]): string {
-  if (overlaps.length === 0) return 'no overlaps';
+export function overlapCounts(counts: Readonly<Record<OverlapKind, number>>): string {
+  const total = Object.values(counts).reduce((sum, each) => sum + each);
+  if (total === 0) return 'no overlaps';
   const parts = Object.entries(OVERLAP_KINDS).flatMap(([kind, { noun }]) => {
-    const { length } = overlaps.filter((overlap) => overlapKind(overlap) === kind);
-    return length > 0 ? [count(length, noun)] : [];
+    const amount = counts[kind as OverlapKind];
+    return amount > 0 ? [count(amount, noun)] : [];
   });
-  return `${count(overlaps.length, 'overlap')} (${list(parts)})`;
+  return `${count(total, 'overlap')} (${list(parts)})`;
 }

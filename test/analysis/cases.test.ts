@@ -133,7 +133,7 @@ describe('diff', () => {
       `User-agent: GPTBot\nAllow: /\n${forAll('Disallow: /a')}`,
     );
     expect(crawlerSetText(changes[0]?.agents ?? [], agents)).toMatch(
-      /^every crawler but GPTBot, AdsBot-Google, /,
+      /^every crawler but GPTBot and those that ignore \*$/,
     );
   });
 });

@@ -20,6 +20,18 @@ describe('overlaps', () => {
     );
   });
 
+  it('counts more crossing pairs than it could list, and still lists the carve-outs', async () => {
+    const rules = Array.from({ length: 1010 }, (_, id) => [
+      `Allow: /open-page/${id}/`,
+      `Disallow: /*?p${id}=`,
+    ]);
+    const input = forAll('Disallow: /open-page/7', ...rules.flat());
+    const { status, stdout } = await robotwise(['overlaps', '-'], { input });
+    expect(status).toBe(0);
+    expect(stdout).toContain('(111 carve-outs and 1,020,100 crossing pairs)');
+    expect(stdout).toMatch(/\/open-page\/7\/ \(13\) +2 +\/open-page\/7 \(12\)/);
+  });
+
   it('shows both counts for --all-groups', async () => {
     const { stdout } = await robotwise(['overlaps', '-', '--all-groups'], { input: SHOP });
     expect(stdout).toMatch(/^Across all groups: 3 overlaps.*\nFor Googlebot: 2 overlaps/);
@@ -63,10 +75,17 @@ describe('diff', () => {
     });
   });
 
+  it('shows an escaped URL once for both dialects, as the rule spells it', async () => {
+    const { stdout } = await run(forAll('Disallow: /c?r=a%3Ab$'), [], '');
+    expect(stdout).toContain('1 change blocks URLs');
+    expect(stdout.match(/^ +blocked +\S+/gm)).toEqual(['  blocked  /c?r=a%3Ab']);
+  });
+
   it('names the crawlers, the lines and an example, and counts the URLs that flip', async () => {
     const { status, stdout } = await run(MOVED, ['--urls', 'urls']);
     expect(status).toBe(1);
-    expect(stdout).toMatch(/For every crawler but GPTBot, AdsBot-Google/);
+    expect(stdout).toMatch(/For every crawler but GPTBot and those that ignore \*:/);
+    expect(stdout).toContain('No other verdict changes for any crawler');
     expect(stdout).toMatch(/blocked +\/b +Disallow: \/b \(line 2\) now applies/);
     expect(stdout).toMatch(/opened +\/a\/ +Disallow: \/a\/ \(old line 2\) no longer applies/);
     expect(stdout).toContain('2 of your 4 URLs flip.');

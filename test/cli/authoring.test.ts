@@ -87,6 +87,7 @@ describe('generate', () => {
       'has no policy for production',
     ],
     ['', ['--block-agent', 'GPTBot', '--allow-agent', 'GPTBot'], 'both allowed and blocked'],
+    ['', ['--content-signal', 'ai-train=no,ai-train=yes'], 'Give each key one value'],
     ['', [], 'robotwise.yaml has no policy'],
     ['', ['--preset', 'open', '--write'], '--write needs an --env'],
   ])('prints no file for bad input, case %#', async (config, args, message) => {
@@ -110,6 +111,13 @@ describe('edit', () => {
     expect(stderr).toMatch(
       /3 +\+ Allow: \/a\/b.js\$[\s\S]*opened +\/a\/b.js[\s\S]*\/a\/example.js stays blocked for Googlebot/,
     );
+  });
+
+  it('shows the new rule, and only counts those that a new group repeats', async () => {
+    const input = forAll(...[...'abcdefgh'].map((folder) => `Disallow: /${folder}/`));
+    const args = ['edit', '-', '--allow', '/a/b.js', '--agent', 'GPTBot'];
+    const { stderr } = await robotwise(args, { input });
+    expect(stderr).toMatch(/\+ \(8 rules, repeated from above\)\n +\d+ +\+ Allow: \/a\/b.js\$/);
   });
 
   it('--write keeps the other bytes and the mode, and leaves nothing behind', async () => {

@@ -116,6 +116,7 @@ describe('robotwise.yaml', () => {
     [expecting('purposes: serach, block: /'), 'one of search'],
     [expecting('block: /'), 'Say which crawlers'],
     [expecting('agents: GPTBot'), 'Say what is expected'],
+    [expecting('agents: GPTBot, allowUnder: "/a/, /b/"'), 'looks like several paths'],
     [expecting('agents: GPTBot, block: /a/*'), 'is a pattern'],
     [expecting('agents: GPTBot, blockUnder: cart'), 'must start with /'],
     [expecting('agents: GPTBot, block: /, except: /a'), 'except needs'],

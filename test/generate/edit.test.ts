@@ -1,6 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { encodeText, parse } from '../../src/engine/index.ts';
-import { type Edited, type EditRequest, edit, PolicyError } from '../../src/generate/index.ts';
+import {
+  type Edited,
+  type EditRequest,
+  edit,
+  generate,
+  PolicyError,
+} from '../../src/generate/index.ts';
 import { allowed, bytesOf, forAll } from '../support/files.ts';
 
 function edited(file: string | Uint8Array, request: EditRequest): Edited {
@@ -21,6 +27,7 @@ describe('the rule', () => {
   it.each<[string[], EditRequest, string[]]>([
     [['Disallow: /a/'], { allow: ['/a/b.pdf'] }, ['+Allow: /a/b.pdf$']],
     [['Disallow: /a/'], { allow: ['https://a.example/a/b c'] }, ['+Allow: /a/b%20c$']],
+    [['Disallow: /a/'], { allow: ['HTTPS://a.example/a/b#top*'] }, ['+Allow: /a/b$']],
     [['Disallow: /a/'], { allow: ['/a/b/'] }, ['+Allow: /a/b/']],
     [['Disallow: /a/'], { allow: ['/a/b/'], exact: true }, ['+Allow: /a/b/$']],
     [['Disallow: /a/'], { allow: ['/a/b*'] }, ['+Allow: /a/b']],
@@ -172,6 +179,47 @@ it.each<[string | Uint8Array, EditRequest, string]>([
   });
 });
 
+describe('the notes', () => {
+  const FILE = `${forAll('Disallow: /a/')}User-agent: GPTBot\nDisallow: /\nUser-agent: bingbot\nDisallow: /a/\n`;
+  const notes = (request: EditRequest, file = FILE) => edited(file, request).notes.join('\n');
+
+  it.each<[EditRequest, string]>([
+    [{ block: ['/admin'] }, '/admin is taken as one URL.'],
+    [{ block: ['/.git', '/admin'] }, '/.git is taken as one URL, as is 1 more path.'],
+    [{ allow: ['https://a.example/a/post/'] }, 'Give /a/post/$ for one page'],
+    [{ block: ['https://a.example'] }, '/ is taken as the whole site'],
+    [{ allow: ['/'] }, 'Left closed inside /: /a/.'],
+    [{ allow: ['/'] }, 'otherwise shut out: GPTBot.'],
+    [{ allow: ['/a/b.pdf'] }, 'otherwise shut out: GPTBot.'],
+    [
+      { allow: ['/a/b.pdf'], agents: ['*'] },
+      'still blocked for crawlers that do not obey the * group: bingbot.',
+    ],
+    [
+      { block: ['/b.pdf'], agents: ['*'] },
+      'still open for crawlers that do not obey the * group: bingbot.',
+    ],
+  ])('on %j say %j', (request, note) => {
+    expect(notes(request)).toContain(note);
+  });
+
+  it('say nothing where nothing can surprise', () => {
+    expect(notes({ allow: ['/a/b.pdf'], agents: ['*', 'bingbot'] })).toBe('');
+    expect(notes({ allow: ['/a/b.pdf'], preset: 'open' })).not.toContain('shut out');
+    expect(notes({ allow: ['/a/b/'], exact: true }, forAll('Disallow: /a/'))).toBe('');
+  });
+
+  it('say who comes into a site that is open to a few', () => {
+    const file = `${forAll('Disallow: /')}User-agent: Googlebot\nDisallow: /a/\n`;
+    expect(notes({ allow: ['/a/b.pdf'] }, file)).toContain('Name crawlers with --agent');
+  });
+
+  it('warn that generate would undo the edit', () => {
+    const { text } = generate({ block: ['/a/'] });
+    expect(notes({ allow: ['/a/b.pdf'] }, text)).toContain('the next generate undoes');
+  });
+});
+
 it('allows an index page together with its folder', () => {
   const { text } = edited(forAll('Disallow: /d/'), { allow: ['/d/index.html', '/d/$'] });
   expect(['/d/', '/d/index.html', '/d/x'].map((path) => allowed(text, path, 'Googlebot'))).toEqual([
@@ -187,6 +235,7 @@ it.each<[unknown, string]>([
   [{ alow: ['/a'] }, 'Did you mean "allow"?'],
   [{ allow: ['/a\nAllow: /'] }, 'line break'],
   [{ allow: ['/a#b'] }, 'holds a #'],
+  [{ block: ['/b,/c'] }, 'looks like several paths'],
   [{ allow: ['a'] }, 'must start with /'],
   [{ allow: ['/robots.txt'] }, 'matches no URL'],
   [{ allow: ['/a'], block: ['/a$'] }, 'both allowed and blocked'],

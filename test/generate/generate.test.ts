@@ -202,6 +202,8 @@ it.each<[unknown, string]>([
   [{ agents: { 'Moth*': 'block' } }, "not a crawler's token"],
   [{ block: ['/a\rAllow: /'] }, 'block[0]: "/a\\x0DAllow: /" holds a line break'],
   [{ block: ['/#/admin'] }, '"/#/admin" holds a #'],
+  [{ block: '/a/, /b/' }, 'looks like several paths'],
+  [{ agents: { GPTBot: { block: ['/a,/b'] } } }, 'looks like several paths'],
   [{ block: [''] }, 'must start with /'],
   [{ block: ['https://a.example/x'] }, 'must start with /'],
   [{ block: ['/a/../b'] }, 'matches no URL'],
@@ -230,6 +232,49 @@ it('has a proof that fails a wrong file', () => {
   expect(prove(forAll('Disallow: /a/'))).toThrow('/a/b would be blocked');
   expect(prove(`${right}Disallow: /c`)).toThrow('/c would be blocked');
   expect(prove(`${right}Crawl-delay: 1`)).toThrow('Crawl-delay');
+});
+
+it('has a proof that fails an exception which opens what it must not', () => {
+  const prove = (policy: SitePolicy, own: string[], ...rules: string[]) => {
+    const meant = new Map([[agentNamed('GPTBot'), treatmentOf(policy, [{ block: own }])]]);
+    return () => proveTreatments(parse(forAll(...rules)), meant);
+  };
+  const nested = { block: ['/a/', '/a/b/c'], allow: ['/a/b'] };
+  expect(prove(nested, [], 'Disallow: /a/', 'Allow: /a/b')).toThrow('/a/b/c would be open');
+  const crossing = { block: ['/a/'], allow: ['/*.css$'] };
+  expect(prove(crossing, ['/x/'], 'Disallow: /a/', 'Disallow: /x/', 'Allow: /*.css$')).toThrow(
+    '/x/example.css would be open',
+  );
+});
+
+it('keeps an exception ahead of a closed path that had to grow', () => {
+  const { text } = generate({
+    block: ['/*?a', '/s/', '/s/*?b'],
+    allow: ['/s/*****?', '/*.json'],
+  });
+  expect(['/s/?b', '/s/x.json?b', '/s/?a'].map((path) => allowed(text, path))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});
+
+it('writes a policy whose exceptions and closed paths cross in over a million ways', () => {
+  const ids = Array.from({ length: 1010 }, (_, id) => id);
+  const { text } = generate({
+    block: ids.map((id) => `/*?p${id}=`),
+    allow: ids.map((id) => `/open-page/${id}/`),
+  });
+  expect(['/open-page/7/?p9=1', '/x?p9=1'].map((path) => allowed(text, path))).toEqual([
+    true,
+    false,
+  ]);
+});
+
+it("writes a sitemap's host as crawlers look it up", () => {
+  expect(generate({ sitemaps: ['https://bücher.example/ü.xml'] }).text).toContain(
+    'Sitemap: https://xn--bcher-kva.example/%C3%BC.xml',
+  );
 });
 
 it('mergePolicies adds paths up, but starts afresh at closed', () => {

@@ -17,7 +17,7 @@ export function quoteRule(rule: Omit<RuleLine, 'line'>): string {
 }
 
 /** A rule in full, as a line to add to a file. */
-export function ruleLine({ type, pattern }: RuleLine): string {
+export function ruleLine({ type, pattern }: Omit<RuleLine, 'line'>): string {
   return `${type === 'allow' ? 'Allow' : 'Disallow'}: ${pattern}`.trimEnd();
 }
 

@@ -1,10 +1,14 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Command } from 'commander';
+import { partition } from '../../analysis/crawler-classes.ts';
 import type { PurposeSet } from '../../crawlers/index.ts';
+import type { Robots } from '../../engine/index.ts';
 import { encodeText } from '../../engine/index.ts';
+import type { LineChange } from '../../generate/edit/line-history.ts';
 import { type Edited, edit, type PresetName } from '../../generate/index.ts';
 import { neighbourSentence } from '../../wording/diff.ts';
 import { count, printable } from '../../wording/text.ts';
+import { ruleText } from '../../wording/verdicts.ts';
 import { changeLines } from '../diff/text.ts';
 import { ANSWER_IS_NO, exitWith, fileError } from '../exit.ts';
 import { collectNames } from '../generate/flags.ts';
@@ -15,7 +19,7 @@ import { collect, purposeOption, textOrJsonOption } from '../options.ts';
 import { notice, write, writeLines } from '../output.ts';
 import { toJson } from '../report.ts';
 import { readSource, siteAddress } from '../source.ts';
-import { table } from '../table.ts';
+import { type Cell, table } from '../table.ts';
 import { writeFile } from '../write-file.ts';
 
 interface EditOptions extends NetworkOptions {
@@ -30,19 +34,30 @@ interface EditOptions extends NetworkOptions {
 }
 
 const MOST_LINES = 60;
+const MOST_REPEATED = 5;
 const MOST_CHANGES = 10;
 
-function report({ status, lines, diff, neighbours, notes }: Edited): string[] {
+/** A new group repeats the rules that its crawlers had, and those would bury the one that is new. */
+function textRows(lines: readonly LineChange[], old: Robots): Cell[][] {
+  const oldRules = new Set(old.groups.flatMap(({ rules }) => rules.map(ruleText)));
+  let run = 0;
+  const runs = partition(lines, ({ change, text }) =>
+    change === 'added' && oldRules.has(text) ? run : -++run,
+  );
+  return runs.flatMap((alike): Cell[][] =>
+    alike.length > MOST_REPEATED
+      ? [[alike[0]?.line ?? '', `+ (${count(alike.length, 'rule')}, repeated from above)`]]
+      : alike.map(({ change, line, text }) => [line, `${change === 'added' ? '+' : '-'} ${text}`]),
+  );
+}
+
+function report({ status, lines, diff, neighbours, notes }: Edited, old: Robots): string[] {
   if (status === 'unchanged') return ['The file already does this, so nothing changes.', ...notes];
-  const rows = lines
-    .slice(0, MOST_LINES)
-    .map(({ change, line, text }) => [line, `${change === 'added' ? '+' : '-'} ${text}`]);
+  const rows = textRows(lines, old);
   return [
     'The text:',
-    ...table([], rows, '  '),
-    ...(lines.length > MOST_LINES
-      ? [`  and ${count(lines.length - MOST_LINES, 'more line')}`]
-      : []),
+    ...table([], rows.slice(0, MOST_LINES), '  '),
+    ...(rows.length > MOST_LINES ? [`  and ${count(rows.length - MOST_LINES, 'more line')}`] : []),
     ...changeLines(diff, MOST_CHANGES).map(stripVTControlCharacters),
     '',
     'Nothing else changes, for any crawler.',
@@ -81,7 +96,7 @@ async function run(source: string, options: EditOptions): Promise<void> {
   if (result.status === 'refused') return notice(`Refused: ${result.reason}`);
   if (!options.write) await printFile(result.text);
   const written = options.write && result.status === 'edited' ? [`Wrote ${source}.`] : [];
-  notice([...(options.write ? [] : ['']), ...report(result), ...written].join('\n'));
+  notice([...(options.write ? [] : ['']), ...report(result, robots), ...written].join('\n'));
 }
 
 export function define(command: Command): void {

@@ -1,11 +1,18 @@
 import type { Command } from 'commander';
 import { audienceFor, partition } from '../../analysis/crawler-classes.ts';
-import { type Overlap, overlapKind, overlaps, overlapsInFile } from '../../analysis/overlaps.ts';
+import {
+  type Overlap,
+  type OverlapKind,
+  type OverlapOptions,
+  overlapKind,
+  overlaps,
+  overlapsInFile,
+} from '../../analysis/overlaps.ts';
 import type { Agent } from '../../crawlers/index.ts';
-import type { Robots, Rule } from '../../engine/index.ts';
+import type { Rule } from '../../engine/index.ts';
 import { crawlerSetText } from '../../wording/diff.ts';
 import { OVERLAP_KINDS, overlapCounts } from '../../wording/overlaps.ts';
-import { count, printable } from '../../wording/text.ts';
+import { count, formatNumber, printable } from '../../wording/text.ts';
 import { ruleText } from '../../wording/verdicts.ts';
 import { addNetworkOptions, type NetworkOptions } from '../network.ts';
 import { addCrawlerOptions, type CrawlerOptions, chooseAgents, formatOption } from '../options.ts';
@@ -24,23 +31,41 @@ interface OverlapsOptions extends CrawlerOptions, NetworkOptions {
 interface Listing {
   agents: string[];
   found: Overlap[];
+  /** These take in the pairs that are not listed too. */
+  counts: Record<OverlapKind, number>;
+  crossingsByRule: Map<Rule, number>;
+  crossingsAllowed: number;
 }
 
 const MOST_CROSSERS = 5;
 const BATCH = 5000;
 
-function listingsFor(robots: Robots, agents: readonly Agent[]): Listing[] {
-  return partition(agents, (agent) => agent.dialect + audienceFor(robots, agent).key).map(
-    (alike) => ({
-      agents: alike.map(({ name }) => name),
-      found: overlaps(robots, alike[0] as Agent),
-    }),
-  );
+function listing(
+  agents: string[],
+  find: (options: OverlapOptions) => Overlap[],
+  isListed: (kind: OverlapKind) => boolean,
+): Listing {
+  const counts = { 'carve-out': 0, tie: 0, nested: 0, crossing: 0 };
+  const crossingsByRule = new Map<Rule, number>();
+  let crossingsAllowed = 0;
+  const found = find({
+    filter(pair) {
+      const kind = overlapKind(pair);
+      counts[kind]++;
+      if (kind === 'crossing') {
+        if (pair.winner === 'allow') crossingsAllowed++;
+        for (const rule of [pair.allow, pair.disallow])
+          crossingsByRule.set(rule, (crossingsByRule.get(rule) ?? 0) + 1);
+      }
+      return isListed(kind);
+    },
+  });
+  return { agents, found, counts, crossingsByRule, crossingsAllowed };
 }
 
-function headline({ agents, found }: Listing): string {
+function headline({ agents, counts }: Listing): string {
   const scope = agents.length > 0 ? `For ${crawlerSetText(agents)}` : 'Across all groups';
-  return `${scope}: ${overlapCounts(found)}.`;
+  return `${scope}: ${overlapCounts(counts)}.`;
 }
 
 function pairTable(pairs: readonly Overlap[]): string[] {
@@ -57,24 +82,22 @@ function pairTable(pairs: readonly Overlap[]): string[] {
 }
 
 /** Most crossing pairs come from a few wildcard rules. */
-function crossingSummary(pairs: readonly Overlap[]): string[] {
-  const sides = pairs.flatMap(({ allow, disallow }) => [allow, disallow]);
-  const rows = partition(sides, ({ line }) => line)
-    .sort((a, b) => b.length - a.length)
+function crossingSummary({ counts, crossingsByRule, crossingsAllowed }: Listing): string[] {
+  const rows = [...crossingsByRule]
+    .sort(([a, ofA], [b, ofB]) => ofB - ofA || a.line - b.line)
     .slice(0, MOST_CROSSERS)
-    .map((same): Cell[] => [(same[0] as Rule).line, ruleText(same[0] as Rule), same.length]);
-  const won = pairs.filter(({ winner }) => winner === 'allow').length;
+    .map(([rule, pairs]): Cell[] => [rule.line, ruleText(rule), pairs]);
   return [
-    `  Allow wins ${won} of ${count(pairs.length, 'pair')}. Add --crossing to list them.`,
+    `  Allow wins ${formatNumber(crossingsAllowed)} of ${count(counts.crossing, 'pair')}. Add --crossing to list them.`,
     ...table(['Line', 'Rule in the most pairs', 'Pairs'], rows, '  '),
   ];
 }
 
-function sections({ found }: Listing, listsCrossing: boolean): string[] {
-  return partition(found, overlapKind).flatMap((pairs) => {
-    const kind = overlapKind(pairs[0] as Overlap);
-    const { title, meaning } = OVERLAP_KINDS[kind];
-    const body = kind === 'crossing' && !listsCrossing ? crossingSummary(pairs) : pairTable(pairs);
+function sections(shown: Listing): string[] {
+  return Object.entries(OVERLAP_KINDS).flatMap(([kind, { title, meaning }]) => {
+    if (shown.counts[kind as OverlapKind] === 0) return [];
+    const pairs = shown.found.filter((pair) => overlapKind(pair) === kind);
+    const body = pairs.length > 0 ? pairTable(pairs) : crossingSummary(shown);
     return ['', `${paint('bold', title)}: ${meaning}.`, ...body];
   });
 }
@@ -111,9 +134,19 @@ async function printRows(format: DataFormat, listings: readonly Listing[]): Prom
 async function listOverlaps(source: string, options: OverlapsOptions): Promise<void> {
   const agents = chooseAgents(options);
   const { robots } = await readSource(source, options);
-  const obeyed = listingsFor(robots, agents);
+  const listsCrossing = options.crossing || options.format !== 'text';
+  const isListed = (kind: OverlapKind): boolean => listsCrossing || kind !== 'crossing';
+  const obeyed = partition(agents, (agent) => agent.dialect + audienceFor(robots, agent).key).map(
+    (alike) =>
+      listing(
+        alike.map(({ name }) => name),
+        (choice) => overlaps(robots, alike[0] as Agent, choice),
+        (kind) => !options.allGroups && isListed(kind),
+      ),
+  );
+  const { dialect } = agents[0];
   const listed = options.allGroups
-    ? [{ agents: [], found: overlapsInFile(robots, { dialect: agents[0].dialect }) }]
+    ? [listing([], (choice) => overlapsInFile(robots, { ...choice, dialect }), isListed)]
     : obeyed;
   const otherCounts = options.allGroups ? obeyed.map(headline) : [];
   if (options.format !== 'text') {
@@ -121,9 +154,9 @@ async function listOverlaps(source: string, options: OverlapsOptions): Promise<v
     if (options.allGroups) notice([...listed.map(headline), ...otherCounts].join('\n'));
     return;
   }
-  const blocks = listed.map((listing) => [
-    ...[headline(listing), ...otherCounts].map(printable),
-    ...sections(listing, options.crossing ?? false),
+  const blocks = listed.map((each) => [
+    ...[headline(each), ...otherCounts].map(printable),
+    ...sections(each),
   ]);
   await writeLines(blocks.flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines)));
 }

@@ -3,12 +3,18 @@ import { RULE_SETTINGS } from '../../analysis/lint/lint.ts';
 import { LINT_CODES, LINT_RULES, type LintCode } from '../../analysis/lint/rules.ts';
 import { PURPOSE_SETS } from '../../crawlers/index.ts';
 import { policySchema } from '../../generate/policy.ts';
-import { crawlerName, described, oneOrMore } from '../../generate/validation.ts';
+import {
+  checkedText,
+  crawlerName,
+  described,
+  oneOrMore,
+  severalPaths,
+} from '../../generate/validation.ts';
 
 const CONFIG_VERSION = 1;
 
 const url = v.pipe(
-  v.string(),
+  checkedText(severalPaths),
   v.regex(/^(?:\/|https?:\/\/)/, ({ input }) => `"${input}" must start with / or https://.`),
   v.check(
     (text) => text.startsWith('/') || URL.parse(text) !== null,
@@ -21,7 +27,7 @@ const url = v.pipe(
 );
 
 const pattern = v.pipe(
-  v.string(),
+  checkedText(severalPaths),
   v.regex(/^[/*][^#]*$/, ({ input }) => `"${input}" must start with / or *, and hold no #.`),
 );
 

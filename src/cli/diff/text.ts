@@ -30,7 +30,10 @@ export function changeLines(result: Diff, most = Number.POSITIVE_INFINITY): stri
 }
 
 export function diffLines(result: Diff): string[] {
-  const others = otherDifferences(result).map(printable);
+  const isComplete = result.equivalent === false && result.undecided.length === 0;
+  const scope = crawlerSetText(result.agents, result.agents).replace(/^every/, 'any');
+  const proof = `No other verdict changes for ${scope}: each URL that flips matches a rule above. This is proved, not sampled.`;
+  const others = [...(isComplete ? [proof] : []), ...otherDifferences(result)].map(printable);
   return [
     printable(diffHeadline(result)),
     ...changeLines(result),

@@ -29,9 +29,12 @@ function seconds(value: string): number {
 
 function collectPairs(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const pairs = value.split(',').map((pair) => pair.split('=').map((part) => part.trim()));
-  if (pairs.every(({ length }) => length === 2))
-    return { ...earlier, ...Object.fromEntries(pairs) };
-  throw new InvalidArgumentError('Give key=value pairs, separated by commas.');
+  if (pairs.some(({ length }) => length !== 2))
+    throw new InvalidArgumentError('Give key=value pairs, separated by commas.');
+  const all = [...Object.entries(earlier), ...pairs];
+  const merged = Object.fromEntries(all);
+  if (all.every(([key = '', stated]) => merged[key] === stated)) return merged;
+  throw new InvalidArgumentError('Give each key one value.');
 }
 
 export function addPolicyFlags(command: Command): Command {

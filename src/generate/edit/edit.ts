@@ -1,20 +1,15 @@
-import { Budget } from '../../analysis/budget.ts';
-import { audienceFor, partition } from '../../analysis/crawler-classes.ts';
 import { type Diff, diff } from '../../analysis/diff.ts';
 import { LintedFile } from '../../analysis/lint/linted-file.ts';
 import { notRobotsTxt } from '../../analysis/lint/rules/not-robots-txt.ts';
-import { ruleSetOf } from '../../analysis/rule-set.ts';
 import type { Agent } from '../../crawlers/index.ts';
 import type { Robots } from '../../engine/index.ts';
-import { crawlerSetText } from '../../wording/diff.ts';
-import { list } from '../../wording/text.ts';
-import { BLOCKING_CAVEAT, problemSentence } from '../../wording/verdicts.ts';
-import { fallbackNotes, obedienceNotes, presetNotes, unknownNameNotes } from '../notes.ts';
+import { problemSentence } from '../../wording/verdicts.ts';
 import { Refusal } from './goal.ts';
 import { type LineChange, LineHistory } from './line-history.ts';
 import { type Neighbour, neighbourOf } from './neighbour.ts';
+import { notesOn } from './notes.ts';
 import { type EditRequest, type Plan, readRequest } from './request.ts';
-import { type Step, takeStep } from './step.ts';
+import { takeStep } from './step.ts';
 
 export interface Edited {
   /** `unchanged`: the file already did what was asked. */
@@ -29,50 +24,8 @@ export interface Edited {
 
 export type EditResult = Edited | { status: 'refused'; reason: string };
 
-function classesOf(robots: Robots, agents: Iterable<Agent>): [Agent, ...Agent[]][] {
-  return partition(agents, (agent) => audienceFor(robots, agent).key) as [Agent, ...Agent[]][];
-}
-
-function stepNotes(
-  before: Robots,
-  after: Robots,
-  { request }: Plan,
-  { goal, chosen }: Step,
-): string[] {
-  const notes: string[] = [];
-  const { url, area, type } = goal;
-  if (goal.isWholeSite) return type === 'disallow' ? obedienceNotes([...chosen]) : [];
-  if (url && !request.exact && !/\.\w+$|\?/.test(url)) {
-    notes.push(
-      `${url} is taken as one URL. Give ${url}/ for a folder, or ${url}* for all that starts with it.`,
-    );
-  }
-  const spared = classesOf(after, chosen)
-    .flatMap(([agent]) => audienceFor(after, agent).groups.flatMap(({ rules }) => rules))
-    .filter((rule) => goal.isSpared(rule))
-    .map(({ pattern }) => pattern.replace(/\*+$/, ''));
-  if (spared.length > 0) {
-    notes.push(
-      `Left closed inside ${area}: ${list([...new Set(spared)], 6)}. Give ${area}* to open them too.`,
-    );
-  }
-  if (type === 'allow' && !request.agents?.length && !request.purposes?.length) {
-    const isShutOut = ([agent]: [Agent, ...Agent[]]): boolean =>
-      ruleSetOf(audienceFor(before, agent).groups, agent.dialect).winner('/', new Budget())
-        ?.type === 'disallow';
-    const admitted = before.isAllowed('/', '*') ? classesOf(before, chosen).filter(isShutOut) : [];
-    const names = admitted.flat().map(({ name }) => name);
-    if (names.length > 0 && after !== before) {
-      notes.push(
-        `${url ?? area} is also open to crawlers that are otherwise shut out: ${crawlerSetText(names)}. Choose the crawler * to change only those with no group of their own.`,
-      );
-    }
-  }
-  return notes;
-}
-
 function carryOut(robots: Robots, plan: Plan): Edited {
-  const { everyone, steps, request } = plan;
+  const { everyone, steps } = plan;
   const bystanders = new Set<Agent>();
   const history = new LineHistory(robots);
   let edited = robots;
@@ -85,7 +38,6 @@ function carryOut(robots: Robots, plan: Plan): Edited {
   const effect = diff(robots, edited, { agents: everyone });
   // Steps can cancel out, as a second run of a preset with an exception does.
   if (effect.equivalent === true) edited = robots;
-  const blocks = effect.changes.some(({ change }) => change === 'blocked');
   return {
     status: edited === robots ? 'unchanged' : 'edited',
     text: edited.text,
@@ -93,15 +45,7 @@ function carryOut(robots: Robots, plan: Plan): Edited {
     diff: effect,
     neighbours:
       edited === robots ? [] : steps.flatMap((step) => neighbourOf(robots, edited, everyone, step)),
-    notes: [
-      ...presetNotes(request.preset),
-      ...steps.flatMap((step) => stepNotes(robots, edited, plan, step)),
-      ...fallbackNotes(edited === robots ? [] : [...bystanders]),
-      ...unknownNameNotes(
-        plan.named.filter((agent) => audienceFor(robots, agent).token !== agent.tokens[0]),
-      ),
-      ...(blocks ? [BLOCKING_CAVEAT] : []),
-    ],
+    notes: notesOn(robots, edited, plan, effect, [...bystanders]),
   };
 }
 

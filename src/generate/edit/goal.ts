@@ -33,7 +33,8 @@ export interface Addition {
 
 function areaFor(path: string, isExact: boolean): { area: string; url?: string } {
   if (!isExact && /\*|\$$/.test(path)) {
-    const pattern = path.startsWith('http') ? requestPath(path) : escapePath(path);
+    const pattern =
+      path.startsWith('*') || path.startsWith('/') ? escapePath(path) : requestPath(path);
     return { area: pattern.replace(/\*+\$?$/, '') || '/' };
   }
   const url = requestPath(path);
@@ -48,6 +49,8 @@ export class Goal {
   readonly area: string;
   /** Set where the area is a single URL. */
   readonly url: string | undefined;
+  /** The area is all that starts with a path, though no `*` said so. */
+  readonly isPrefix: boolean;
   /** Opening a folder leaves alone the closed paths that lie inside it. */
   readonly sparesInner: boolean;
   readonly #holds: (rule: NewRule) => boolean;
@@ -57,7 +60,8 @@ export class Goal {
     this.type = type;
     this.area = area;
     this.url = url;
-    this.sparesInner = type === 'allow' && area.endsWith('/') && !path.includes('*');
+    this.isPrefix = !area.endsWith('$') && !path.includes('*');
+    this.sparesInner = type === 'allow' && this.isPrefix && area.endsWith('/');
     this.#holds = insideOf(area);
   }
 

@@ -10,7 +10,7 @@ import {
 } from '../../analysis/text-edits.ts';
 import type { Agent } from '../../crawlers/index.ts';
 import { type Group, type Line, parse, type Robots, type RuleLine } from '../../engine/index.ts';
-import { type NewRule, ruleLine } from '../patterns.ts';
+import { explainedLine, type NewRule } from '../patterns.ts';
 
 /** Without a rule, a group would join the next. */
 const NO_RULE = 'Disallow:';
@@ -50,7 +50,7 @@ export class Layout {
       groups.find((each) => this.#changes.has(each)) ??
       (groups.at(-1) as Group);
     const change = this.#changeTo(group);
-    for (const rule of rules) change.added.add(ruleLine(rule));
+    for (const rule of rules) change.added.add(explainedLine(rule));
     change.rivalLine ??= rivalLine;
   }
 
@@ -71,7 +71,7 @@ export class Layout {
       .flatMap((group) => group.records)
       .filter(({ type }) => GROUP_RECORDS.includes(type));
     const lines = [
-      ...new Set(rules.length > 0 ? rules.map(ruleLine) : [NO_RULE]),
+      ...new Set(rules.length > 0 ? rules.map(explainedLine) : [NO_RULE]),
       ...new Set(records.map(({ key, value }) => `${key}: ${value}`)),
     ];
     for (const agent of agents) {

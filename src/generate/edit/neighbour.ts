@@ -1,5 +1,5 @@
 import { findUrl } from '../../analysis/find-url.ts';
-import type { Agent } from '../../crawlers/index.ts';
+import { type Agent, TRAINING_PREFERENCE_TOKEN } from '../../crawlers/index.ts';
 import type { Robots } from '../../engine/index.ts';
 import type { Goal } from './goal.ts';
 import type { Step } from './step.ts';
@@ -19,8 +19,9 @@ function pathsNear({ area, url }: Goal): string[] {
   const literal = `/${(url ?? area).replace(/^\/|\$$/g, '').replaceAll('*', 'example')}`;
   const path = literal.replace(/\/?(?:\?.*)?$/, '');
   const folder = path.slice(0, path.lastIndexOf('/') + 1) || '/';
-  const extension = /\.\w+$/.exec(path)?.[0] ?? '';
+  const extension = /(?<!\/)\.\w+$/.exec(path)?.[0] ?? '';
   return [
+    ...(/\?.*=./.test(literal) ? [literal.replace(/[^=]*$/, 'example')] : []),
     ...(extension ? [] : [`${path}/example`]),
     `${folder}example${extension}`,
     `${folder}example`,
@@ -37,7 +38,9 @@ export function neighbourOf(
   const familiarFirst = everyone.toSorted(
     (a, b) => FAMILIAR.indexOf(b.name) - FAMILIAR.indexOf(a.name),
   );
-  const agent = familiarFirst.find((each) => chosen.has(each) !== goal.isWholeSite);
+  const agent = familiarFirst.find(
+    (each) => chosen.has(each) !== goal.isWholeSite && each.name !== TRAINING_PREFERENCE_TOKEN,
+  );
   if (!agent) return [];
   const [old, now] = [before.forAgent(agent), after.forAgent(agent)];
   const contrary = goal.type === 'disallow';

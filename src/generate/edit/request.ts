@@ -13,7 +13,7 @@ import { chooser, crawlersInOrder, namesFor } from '../choices.ts';
 import { lineFault, patternFault } from '../patterns.ts';
 import { type Choices, choiceEntries, listOf, tokenFault } from '../policy.ts';
 import { PRESET_NAMES, type PresetName } from '../presets.ts';
-import { PolicyError, validated } from '../validation.ts';
+import { PolicyError, severalPaths, validated } from '../validation.ts';
 import { Goal } from './goal.ts';
 import type { Step } from './step.ts';
 
@@ -34,8 +34,14 @@ export interface EditRequest {
 /** Each path is a step with a proof of its own. */
 const MOST_PATHS = 500;
 
+/** A URL that is pasted from a browser may have one, and no crawler requests it. */
+function withoutFragment(url: string): string {
+  return url.split('#', 1)[0] as string;
+}
+
 function pathFault(text: string): string | undefined {
-  return /^https?:\/\//.test(text) && URL.parse(text) ? lineFault(text) : patternFault(text);
+  const isUrl = /^https?:\/\//i.test(text) && URL.parse(text);
+  return (isUrl ? lineFault(withoutFragment(text)) : patternFault(text)) ?? severalPaths(text);
 }
 
 const requestSchema = v.strictObject({
@@ -51,7 +57,7 @@ const requestSchema = v.strictObject({
 /** The wider first, so that the narrower has the last word. */
 function goalsOf({ allow = [], block = [], exact }: EditRequest): Goal[] {
   const read = (type: RuleType, paths: readonly string[]): Goal[] =>
-    paths.map((path) => new Goal(type, path, exact));
+    paths.map((path) => new Goal(type, withoutFragment(path), exact));
   const goals = [...read('disallow', block), ...read('allow', allow)];
   for (const { type, area, url } of goals) {
     const fault = patternFault(area);
@@ -91,6 +97,8 @@ export interface Plan {
   everyone: Agent[];
   /** Those that the request names itself. */
   named: Agent[];
+  /** Those of the paths. A step with another goal carries out a preset or a choice. */
+  goals: Goal[];
   steps: Step[];
 }
 
@@ -126,5 +134,5 @@ export function readRequest(robots: Robots, input: EditRequest): Plan {
     { goal: new Goal('allow', '/'), chosen: having('allow') },
     ...goals.map((goal) => ({ goal, chosen })),
   ];
-  return { request, everyone, named, steps: steps.filter((step) => step.chosen.size > 0) };
+  return { request, everyone, named, goals, steps: steps.filter((step) => step.chosen.size > 0) };
 }

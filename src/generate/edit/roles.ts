@@ -41,7 +41,7 @@ export function withAliases(
   return new Set(everyone.filter((agent) => chosen.has(agent) || isAlias(agent)));
 }
 
-function isUnmet(goal: Goal, { agents, groups }: Party): boolean {
+export function isUnmet(goal: Goal, { agents, groups }: Party): boolean {
   const spared = groups.flatMap(({ rules }) => rules).filter((rule) => goal.isSpared(rule));
   return [...new Set(agents.map(({ dialect }) => dialect))].some(
     (dialect) => goal.unmetBy(ruleSetOf(groups, dialect), spared, dialect) !== undefined,
