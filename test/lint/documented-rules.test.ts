@@ -6,6 +6,13 @@ import { parse } from '../../src/engine/index.ts';
 import { ROOT } from '../support/command.ts';
 
 const page = readFileSync(join(ROOT, 'docs/lint-rules.md'), 'utf8');
+
+/** One side of an entry's diff: its lines, less those that start with the other side's sign. */
+function side(body: string, other: '+' | '-'): string | undefined {
+  const lines = /```diff\n([^`]*)/.exec(body)?.[1].split('\n');
+  return lines?.flatMap((line) => (line.startsWith(other) ? [] : [line.slice(1)])).join('\n');
+}
+
 const entries = [
   ...page.matchAll(/^## (Error|Warning|Note)s\n([\s\S]*?)(?=^## |(?![\s\S]))/gm),
 ].flatMap(([, heading, section]) =>
@@ -15,8 +22,8 @@ const entries = [
     .map((body) => ({
       code: body.split('\n', 1)[0],
       severity: heading.toLowerCase(),
-      reported: /```text reported\n([^`]*)/.exec(body)?.[1],
-      clean: /```text clean\n([^`]*)/.exec(body)?.[1],
+      reported: side(body, '+'),
+      clean: side(body, '-'),
       body,
     })),
 );
@@ -24,6 +31,19 @@ const entries = [
 test('every rule has one entry, under its severity', () => {
   expect(entries.map(({ code, severity }) => `${code} ${severity}`).sort()).toEqual(
     LINT_CODES.map((code) => `${code} ${LINT_RULES[code].severity}`).sort(),
+  );
+});
+
+test('the index lists every rule, with its severity and summary', () => {
+  const rows = [
+    ...page.replaceAll('`', '').matchAll(/^\| \[(.+?)\]\S+ +\| (\w+) +\| (.+?) +\|$/gm),
+  ];
+  expect(rows.map((row) => row.slice(1))).toEqual(
+    LINT_CODES.toSorted().map((code) => [
+      code,
+      LINT_RULES[code].severity,
+      LINT_RULES[code].summary,
+    ]),
   );
 });
 
