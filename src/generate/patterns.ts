@@ -35,6 +35,11 @@ export function patternFault(text: string): string | undefined {
   return `"${text}" matches no URL that robots.txt governs.`;
 }
 
+/** The same URLs with no `*` at the end, but for one that keeps a literal `$` from being an anchor. */
+export function trimmed(pattern: string): string {
+  return pattern.replace(/(\$?)\*+\$?$/, (_, dollar) => dollar && '$*') || '/';
+}
+
 export function shapesOfRule(rule: NewRule, dialect: Dialect): string[] {
   return patternsOf({ ...rule, line: 0 }, dialect).flatMap((each) => shapesOf(each, dialect));
 }

@@ -3,7 +3,14 @@ import { partition } from '../analysis/crawler-classes.ts';
 import { deadRules } from '../analysis/dead-rules.ts';
 import { GAP, intersect } from '../analysis/shape.ts';
 import { parse } from '../engine/index.ts';
-import { lengthened, liesInside, type NewRule, shapesOfRule, shortfall } from './patterns.ts';
+import {
+  lengthened,
+  liesInside,
+  type NewRule,
+  shapesOfRule,
+  shortfall,
+  trimmed,
+} from './patterns.ts';
 import { groupOf, type Meeting, type Treatment } from './treatment.ts';
 
 /** Past this, one lengthened rule is easier to read. */
@@ -22,9 +29,7 @@ function sharedPatterns(exception: NewRule, closed: NewRule): string[] | undefin
     for (const one of shapesOfRule(closed, 'google')) {
       for (const other of shapesOfRule({ ...exception, type: 'disallow' }, 'google')) {
         for (const shape of intersect(one, other, budget)) {
-          patterns.add(
-            (shape.endsWith(GAP) ? shape.slice(0, -1) : `${shape}$`).replaceAll(GAP, '*'),
-          );
+          patterns.add(trimmed(`${shape.replaceAll(GAP, '*')}$`));
           if (patterns.size > MOST_SPELT_OUT) return undefined;
         }
       }

@@ -31,6 +31,7 @@ describe('the rule', () => {
     [['Disallow: /a/'], { allow: ['/a/b/'] }, ['+Allow: /a/b/']],
     [['Disallow: /a/'], { allow: ['/a/b/'], exact: true }, ['+Allow: /a/b/$']],
     [['Disallow: /a/'], { allow: ['/a/b*'] }, ['+Allow: /a/b']],
+    [['Disallow: /a/'], { allow: ['/a/$**'] }, ['+Allow: /a/$*']],
     [['Disallow: /a/'], { block: ['/s?q='] }, ['+Disallow: /s?q=']],
     [['Disallow: /*.pdf$'], { allow: ['/doc/'] }, ['+Allow: /doc/**']],
     [['Allow: /*.css$', 'Disallow: /x'], { block: ['/a/'] }, ['+Disallow: /a/*****']],

@@ -14,6 +14,7 @@ import {
   type NewRule,
   shapesOfRule,
   shortfall,
+  trimmed,
 } from '../patterns.ts';
 
 /** The edit cannot be made without changing more than was asked. */
@@ -35,7 +36,7 @@ function areaFor(path: string, isExact: boolean): { area: string; url?: string }
   if (!isExact && /\*|\$$/.test(path)) {
     const pattern =
       path.startsWith('*') || path.startsWith('/') ? escapePath(path) : requestPath(path);
-    return { area: pattern.replace(/\*+\$?$/, '') || '/' };
+    return { area: trimmed(pattern) };
   }
   const url = requestPath(path);
   if (!isExact && /^[^?]*\/$|\?(?:.*[=&])?$/.test(url)) return { area: url };

@@ -10,6 +10,7 @@ import { count, list } from '../../wording/text.ts';
 import { BLOCKING_CAVEAT } from '../../wording/verdicts.ts';
 import { GENERATED_MARK } from '../generate.ts';
 import { fallbackNotes, obedienceNotes, presetNotes, unknownNameNotes } from '../notes.ts';
+import { trimmed } from '../patterns.ts';
 import type { Goal } from './goal.ts';
 import type { Plan } from './request.ts';
 import { isNamed, isUnmet } from './roles.ts';
@@ -51,7 +52,7 @@ function sparedNotes(after: Robots, { goal, chosen }: Step): string[] {
   const spared = classesOf(after, chosen)
     .flatMap(([agent]) => audienceFor(after, agent).groups.flatMap(({ rules }) => rules))
     .filter((rule) => goal.isSpared(rule))
-    .map(({ pattern }) => pattern.replace(/\*+$/, ''));
+    .map(({ pattern }) => trimmed(pattern));
   if (spared.length === 0) return [];
   return [
     `Left closed inside ${area}: ${list([...new Set(spared)], 6)}. Give ${area}* to open them too.`,
