@@ -5,6 +5,9 @@ import { FetchError } from './http/failure.ts';
 import type { ResponseHeaders } from './http/transport.ts';
 import type { FailureCode, FetchReport, FileState } from './report.ts';
 
+/** A `maxBytes` far past what crawlers read, for a report on how large an over-long file is. */
+export const LARGEST_DOWNLOAD = 8 * 1024 * 1024;
+
 export interface FetchedRobots {
   report: FetchReport;
   /** Empty unless the file was found. */
@@ -20,7 +23,8 @@ export interface RobotsRequest extends RequestOptions {
 }
 
 function stateAfter(status: number): FileState {
-  if (status >= 200 && status < 300) return 'found';
+  // A 206 is part of a file.
+  if (status >= 200 && status < 300 && status !== 206) return 'found';
   // A 407 is the proxy's word, not the site's.
   const isMissing = status >= 400 && status < 500 && status !== 429 && status !== 407;
   return isMissing ? 'missing' : 'unreachable';
@@ -55,7 +59,8 @@ export async function fetchRobots(
     report.status = response.status;
     report.redirects = response.redirects;
     report.contentType = response.header('content-type') ?? null;
-    if (response.ok) {
+    const state = stateAfter(response.status);
+    if (state === 'found') {
       const { bytes, truncated } = await response.read(maxBytes);
       fetched.bytes = bytes;
       report.size = bytes.length;
@@ -63,7 +68,7 @@ export async function fetchRobots(
     } else {
       response.cancel();
     }
-    report.state = stateAfter(response.status);
+    report.state = state;
   } catch (error) {
     if (!(error instanceof FetchError)) throw error;
     report.state = STATE_AFTER_FAILURE[error.code] ?? 'unreachable';

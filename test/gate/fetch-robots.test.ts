@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { Worker } from 'node:worker_threads';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse, SIZE_LIMIT } from '../../src/engine/index.ts';
 import { fetchRobots } from '../../src/gate/fetch-robots.ts';
 import { HttpClient } from '../../src/gate/http/client.ts';
@@ -49,6 +52,7 @@ describe.each([
 
   test.each([
     [204, 'found'],
+    [206, 'unreachable'],
     [302, 'unreachable'],
     [304, 'unreachable'],
     [401, 'missing'],
@@ -113,6 +117,20 @@ describe.each([
     expect(result).toMatchObject({ state: 'unreachable', failure: { code: 'timeout' }, text: '' });
   });
 
+  test('a body short of its length is no file, even if the connection was to close', async () => {
+    const result = await get(raw(`${CLOSING}Content-Length: 99\r\n\r\n${RULES}`, 'end'));
+    expect(result).toMatchObject({ state: 'unreachable', failure: { code: 'broken-body' } });
+  });
+
+  test('gzip that breaks off is no file', async () => {
+    const cut = gzipSync(RULES.repeat(9)).subarray(0, 40);
+    const result = await get((request, response) => {
+      if (!request.headers['accept-encoding'].includes('gzip')) response.end(RULES);
+      else response.writeHead(200, { 'content-encoding': 'gzip' }).end(cut);
+    });
+    expect(result).toMatchObject(client.fetch ? { text: RULES } : { state: 'unreachable' });
+  });
+
   test('a reset is unreachable', async () => {
     expect(await get(reset)).toMatchObject({
       state: 'unreachable',
@@ -127,7 +145,6 @@ const CHUNKED = 'Transfer-Encoding: chunked\r\n\r\n5\r\nUser-\r\n';
 
 test.each([
   ['short of its length', raw(`${OK}Content-Length: 99\r\n\r\n${RULES}`, 'end')],
-  ['short of its length, closing', raw(`${CLOSING}Content-Length: 99\r\n\r\n${RULES}`, 'end')],
   ['with no last chunk', raw(OK + CHUNKED, 'end')],
   ['with no last chunk, closing', raw(CLOSING + CHUNKED, 'end')],
   ['with no last chunk, reset', raw(CLOSING + CHUNKED, 'resetAndDestroy')],
@@ -147,4 +164,33 @@ test.each([
 test('a body with no length ends when the connection closes', async () => {
   const route = raw(`${CLOSING}\r\n${RULES}`, 'end');
   expect((await fetchFrom({ '/robots.txt': route }, { proxy: false })).text).toBe(RULES);
+});
+
+test('https is never spoken in the clear', async () => {
+  const server = await serve({ '*': RULES });
+  const http = new HttpClient({ userAgent: 'KestrelBot', allowPrivate: true, proxy: false });
+  const { report } = await fetchRobots(http, `https://127.0.0.1:${server.port}/robots.txt`);
+  expect([report.failure?.code, server.requests]).toEqual(['tls', []]);
+});
+
+test('a host that is slow to connect is not given up for its next address', async () => {
+  // While this server stands still with a full backlog, a connection takes a second try.
+  const source = `
+    const server = require('node:http').createServer((_, response) => response.end());
+    server.listen({ port: 0, host: '127.0.0.1', backlog: 1 }, () => {
+      require('node:worker_threads').parentPort.postMessage(server.address().port);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600);
+    });`;
+  const worker = new Worker(source, { eval: true });
+  const [port] = await once(worker, 'message');
+  const backlog = [1, 2].map(() => connect(port, '127.0.0.1'));
+  onTestFinished(async () => {
+    for (const socket of backlog) socket.destroy();
+    await worker.terminate();
+  });
+  await Promise.all(backlog.map((socket) => once(socket, 'connect')));
+  const http = new HttpClient({ userAgent: 'KestrelBot', allowPrivate: true, proxy: false });
+  // Such a name has both loopback addresses.
+  const { report } = await fetchRobots(http, `http://far.localhost:${port}/robots.txt`);
+  expect(report.state).toBe('found');
 });

@@ -42,7 +42,7 @@ export interface RequestOptions {
 }
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
-const CREDENTIALS = /^(?:authorization|cookie|host)$/;
+const CREDENTIALS = /^(?:(?:proxy-)?authorization|cookie|host)$/;
 const ABOUT_THE_BODY = /^content-/;
 
 /** The URL as it is requested; null unless it is http or https. */
@@ -140,15 +140,13 @@ export class HttpClient {
   }
 
   async #loadTransport(): Promise<Transport> {
-    const { fetch, resolve = systemResolver, timeout = DEFAULT_TIMEOUT } = this.#options;
+    const { fetch, resolve = systemResolver, connect } = this.#options;
     if (fetch) return fetchTransport(fetch, resolve);
-    // undici takes longer to load than everything else together.
     const { socketTransport } = await import('./socket-transport.ts');
-    return socketTransport({
-      connect: this.#options.connect,
-      proxies: this.#proxies,
-      resolve,
-      timeout,
-    });
+    const direct = socketTransport(resolve, connect);
+    if (!this.#proxies.httpProxy && !this.#proxies.httpsProxy) return direct;
+    // undici takes longer to load than everything else together.
+    const { proxyTransport } = await import('./proxy-transport.ts');
+    return proxyTransport(this.#proxies, resolve, direct);
   }
 }

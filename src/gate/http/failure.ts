@@ -15,10 +15,10 @@ export class FetchError extends Error {
 
 const KNOWN_CAUSES: [systemCode: RegExp, code: FailureCode, message: string][] = [
   [/^(?:ENOTFOUND|EAI_)/, 'dns', 'the host name could not be resolved'],
-  [/CERT|SSL|TLS|UNABLE_TO_VERIFY/, 'tls', 'the TLS handshake failed'],
+  [/CERT|SSL|TLS|UNABLE_TO_VERIFY|^EPROTO$/, 'tls', 'the TLS handshake failed'],
   [/TIMEOUT|ETIMEDOUT/, 'timeout', 'the connection timed out'],
   [/^ECONNREFUSED/, 'connection', 'the connection was refused'],
-  [/^(?:ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET)/, 'connection', 'the connection was cut'],
+  [/^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET)/, 'connection', 'the connection was cut'],
 ];
 
 /** Names what went wrong in a resolver, a socket or a caller's `fetch`. */
@@ -27,9 +27,7 @@ export function asFetchError(error: unknown): FetchError {
   const { cause } = Object(error) as Error;
   const { code = '', message = String(error) } = Object(cause ?? error) as NodeJS.ErrnoException;
   const known = KNOWN_CAUSES.find(([systemCode]) => systemCode.test(code));
-  // The socket transport renames a reset, to keep undici from ignoring it.
-  const shown = code === 'ECONNABORTED' ? 'ECONNRESET' : code;
   return known
-    ? new FetchError(known[1], `${known[2]} (${shown})`, { cause: error })
+    ? new FetchError(known[1], `${known[2]} (${code})`, { cause: error })
     : new FetchError('connection', `the request failed (${message || code})`, { cause: error });
 }

@@ -9,7 +9,10 @@ export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 export function fetchTransport(fetch: Fetch, resolve: Resolver): Transport {
   return async (hop) => {
     const zone = await zoneBeforeHop(hop, resolve);
-    const { url, method, headers, body, signal } = hop;
+    const { url, method, body, signal } = hop;
+    // Node's `fetch` takes gzip that breaks off for a whole body.
+    const plain = url.pathname.endsWith('/robots.txt') && { 'accept-encoding': 'identity' };
+    const headers = { ...plain, ...hop.headers };
     const init = { method, headers, body, signal, redirect: 'manual' } as RequestInit;
     const response = await fetch(url.href, init);
     const received: ResponseHeaders = Object.create(null);

@@ -1,128 +1,95 @@
+import http, { type Agent, type ClientRequestArgs, type IncomingMessage } from 'node:http';
+import https from 'node:https';
 import { isIP, type LookupFunction, type Socket } from 'node:net';
-import { pipeline, type Readable, type Transform } from 'node:stream';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import { buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { addressesOf, type Resolver, type Zone, zoneOf } from './addresses.ts';
-import { FetchError } from './failure.ts';
-import type { Proxies } from './proxy.ts';
-import {
-  type Hop,
-  type HopResponse,
-  privateAddressError,
-  type ResponseHeaders,
-  type Transport,
-  zoneBeforeHop,
-} from './transport.ts';
+import { decompressed, wireHeaders } from './encoding.ts';
+import { type Hop, privateAddressError, type Transport } from './transport.ts';
 
 /** Opens a connection to one of the addresses that passed the guard, and to no other. */
-export type Connector = (target: buildConnector.Options, addresses: string[]) => Promise<Socket>;
+export type Connector = (target: ClientRequestArgs, addresses: string[]) => Promise<Socket>;
 
-export interface SocketOptions {
-  resolve: Resolver;
-  connect?: Connector | undefined;
-  proxies: Proxies;
-  timeout: number;
-}
-
-/** Short, so that a survey of many hosts does not pile up idle sockets. */
+/** Short, so that a crawl of many hosts does not pile up idle sockets. */
 const KEEP_ALIVE = 2000;
+/** Before the next address is tried. Node's 250 ms is less than a round trip to a far host. */
+const TIME_FOR_AN_ADDRESS = 2500;
 
-const DECOMPRESSORS = new Map<string, () => Transform>([
-  ['gzip', createUnzip],
-  ['x-gzip', createUnzip],
-  ['deflate', createUnzip],
-  ['br', createBrotliDecompress],
-]);
+const CLIENTS = { 'http:': http, 'https:': https };
 
-/** Any other name is a server's slip, such as `utf-8`, on a body that is not compressed. */
-const NOT_OFFERED = ['zstd', 'compress', 'x-compress'];
+const zones = new WeakMap<Socket, Zone>();
 
-function systemConnector(timeout: number): Connector {
-  return (target, addresses) =>
-    new Promise((resolve, reject) => {
-      const all = addresses.map((address) => ({ address, family: isIP(address) }));
-      const lookup: LookupFunction = (_hostname, _options, found) =>
-        process.nextTick(found, null, all);
-      const connect = buildConnector({ lookup, autoSelectFamily: true, timeout });
-      connect(target, (error, socket) => (error ? reject(error) : resolve(socket)));
-    });
+function pinnedTo(addresses: string[]): object {
+  const all = addresses.map((address) => ({ address, family: isIP(address) }));
+  const lookup: LookupFunction = (_hostname, _options, found) => process.nextTick(found, null, all);
+  return { lookup, autoSelectFamily: true, autoSelectFamilyAttemptTimeout: TIME_FOR_AN_ADDRESS };
 }
 
-/** undici takes ECONNRESET for the end of a body that has no length, and so half a file for a whole. */
-function keepResetFatal(error: NodeJS.ErrnoException): void {
-  if (error.code === 'ECONNRESET') error.code = 'ECONNABORTED';
+function send(
+  client: typeof http | typeof https,
+  agent: Agent,
+  hop: Hop,
+): Promise<IncomingMessage> {
+  const { url, method, body, signal } = hop;
+  // `url.search` would lose a bare `?`.
+  const path = url.href.slice(url.origin.length);
+  const options = { agent, path, method, headers: wireHeaders(hop), signal, maxHeaderSize: 65_536 };
+  return new Promise((resolve, reject) => {
+    let response: IncomingMessage | undefined;
+    const request = client.request(url, options, (answer) => {
+      response = answer;
+      resolve(answer);
+    });
+    request.on('error', (error: NodeJS.ErrnoException) => {
+      // Node would take a reset for the end of a body that has no length.
+      if (response && !response.complete) response.destroy(error);
+      // The server closed an idle connection just as it was used again.
+      const wasStale = !response && request.reusedSocket && error.code === 'ECONNRESET';
+      if (wasStale && (method === 'GET' || method === 'HEAD')) resolve(send(client, agent, hop));
+      else reject(error);
+    });
+    request.end(body);
+  });
 }
 
-// `fetch` would do this, but it takes a compressed stream that breaks off for a whole one.
-function decompress(body: Readable, headers: ResponseHeaders): Readable {
-  const codings =
-    headers['content-encoding']
-      ?.join()
-      .toLowerCase()
-      .match(/[\w-]+/g) ?? [];
-  if (headers['content-length']?.[0] === '0') return body;
-  return codings.slice(-2).reduceRight((stream, coding) => {
-    if (NOT_OFFERED.includes(coding)) return stream.destroy(new Error(`Cannot read ${coding}.`));
-    const decompressor = DECOMPRESSORS.get(coding);
-    return decompressor ? pipeline(stream, decompressor(), () => {}) : stream;
-  }, body);
-}
-
-/** Connections are pooled by zone, so the zone of each answer is known and no reuse crosses it. */
-export function socketTransport(options: SocketOptions): Transport {
-  const { resolve, proxies, timeout, connect = systemConnector(timeout) } = options;
-
-  async function connectWithin(zone: Zone, target: buildConnector.Options): Promise<Socket> {
-    const all = await addressesOf(target.hostname, resolve);
-    const addresses = all.filter((address) => zoneOf(address) === zone);
-    if (addresses.length === 0) throw privateAddressError(target.hostname);
-    return (await connect(target, addresses)).prependListener('error', keepResetFatal);
-  }
-
-  const poolFor = (zone: Zone): Dispatcher =>
-    new EnvHttpProxyAgent({
-      ...proxies,
-      proxyTunnel: false,
-      keepAliveTimeout: KEEP_ALIVE,
-      keepAliveMaxTimeout: KEEP_ALIVE,
-      maxHeaderSize: 64 * 1024,
-      connect: (target, done) =>
-        connectWithin(zone, target).then(
-          (socket) => done(null, socket),
-          (error) => done(error, null),
-        ),
-    });
-  const pools = { public: poolFor('public'), private: poolFor('private') };
-
-  async function send(hop: Hop, zone: Zone): Promise<HopResponse> {
-    const { url, method, body, signal } = hop;
-    const response = await pools[zone].request({
-      origin: url.origin,
-      path: url.href.slice(url.origin.length),
-      method,
-      headers: { 'accept-encoding': 'gzip, br', ...hop.headers },
-      body,
-      signal,
-    });
-    const status = response.statusCode;
-    const headers: ResponseHeaders = Object.create(null);
-    for (const [name, value = []] of Object.entries(response.headers))
-      headers[name] = [value].flat();
-    const isEmpty = method === 'HEAD' || status === 204 || status === 304;
-    return {
-      status,
-      headers,
-      body: isEmpty ? response.body : decompress(response.body, headers),
-      zone,
+/** Checks each address as it connects. Hops that may be private have pools of their own. */
+export function socketTransport(resolve: Resolver, connect: Connector | undefined): Transport {
+  function guardedPool(protocol: keyof typeof CLIENTS, mayBePrivate: boolean): Agent {
+    const pool = new CLIENTS[protocol].Agent({ keepAlive: true, timeout: KEEP_ALIVE });
+    const dial = pool.createConnection.bind(pool);
+    const open = async (
+      target: ClientRequestArgs,
+      use: (socket: Socket) => void,
+    ): Promise<void> => {
+      const host = target.host as string;
+      const all = await addressesOf(host, resolve);
+      const zone = all.some((address) => zoneOf(address) === 'public') ? 'public' : 'private';
+      if (all.length === 0 || (zone === 'private' && !mayBePrivate))
+        throw privateAddressError(host);
+      const addresses = all.filter((address) => zoneOf(address) === zone);
+      const socket = connect
+        ? await connect(target, addresses)
+        : (dial({ ...target, ...pinnedTo(addresses) }) as Socket);
+      zones.set(socket, zone);
+      use(socket);
     };
+    pool.createConnection = (target, done) => {
+      open(target, (socket) => done?.(null, socket)).catch((error) => {
+        // The agent would keep an empty list for each host that it never reached.
+        const name = pool.getName(target);
+        if (pool.sockets[name]?.length === 0) Reflect.deleteProperty(pool.sockets, name);
+        done?.(error, undefined as never);
+      });
+      return undefined;
+    };
+    return pool;
   }
 
-  if (proxies.httpProxy || proxies.httpsProxy)
-    return async (hop) => send(hop, await zoneBeforeHop(hop, resolve));
-  return (hop) =>
-    send(hop, 'public').catch((error) => {
-      const isPrivate = error instanceof FetchError && error.code === 'private-address';
-      if (isPrivate && hop.mayBePrivate) return send(hop, 'private');
-      throw error;
-    });
+  const pools: Record<string, Agent> = {};
+  return async (hop) => {
+    const protocol = hop.url.protocol as keyof typeof CLIENTS;
+    const key = `${protocol}${hop.mayBePrivate}`;
+    pools[key] ??= guardedPool(protocol, hop.mayBePrivate);
+    const body = await send(CLIENTS[protocol], pools[key], hop);
+    const { statusCode: status = 0, headersDistinct: headers, socket } = body;
+    return decompressed(hop, { status, headers, body, zone: zones.get(socket) ?? 'public' });
+  };
 }
