@@ -12,8 +12,6 @@ import { notice } from './output.ts';
 
 /** Far past the 500 KiB that crawlers read, so that an over-long file still gets its report. */
 const LARGEST_FILE = 64 * 1024 * 1024;
-/** The same for a site, which may never stop sending. */
-const LARGEST_DOWNLOAD = 8 * 1024 * 1024;
 
 export interface LoadedSource {
   /** What to call it in a report. */
@@ -49,12 +47,12 @@ export function siteAddress(source: string): URL | undefined {
   // A mistyped robots.new or robots.live must not be answered by a stranger's site of that name.
   if (/^robots\.[^./]+$/i.test(source)) return undefined;
   const url = URL.parse(address);
-  if (!url) throw new Error(`${source} is not a valid address.`);
+  if (!url) throw new Error(`${address} is not a valid address.`);
   return url;
 }
 
 async function readSite(source: string, site: URL, options: SourceOptions): Promise<LoadedSource> {
-  const { fetchRobots } = await import('../gate/fetch-robots.ts');
+  const { fetchRobots, LARGEST_DOWNLOAD } = await import('../gate/fetch-robots.ts');
   // A draft such as /next/robots.txt is read as named; any other address stands for its site.
   const isDraft = site.pathname !== '/robots.txt' && /robots[^/]*\.txt$/i.test(site.pathname);
   const name = site.origin + (isDraft ? site.pathname + site.search : '/robots.txt');

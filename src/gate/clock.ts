@@ -8,7 +8,7 @@ export interface Clock {
   sleep?(ms: number, signal: AbortSignal): Promise<void>;
 }
 
-async function sleep(ms: number, signal: AbortSignal): Promise<void> {
+export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   // A timer can fire early, and a Crawl-delay is a minimum.
   const end = performance.now() + ms;
   for (let left = ms; left > 0; left = end - performance.now())

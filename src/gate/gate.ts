@@ -128,9 +128,12 @@ export function createGate(options: GateOptions): Gate {
     check,
     wait,
     async fetch(input, init) {
-      const url = input instanceof Request ? input.url : String(input);
-      if (!webUrl(url)) throw new GateError(url, await check(url));
-      return gatedFetch({ http, maxBodyBytes, signal: gateSignal, admit }, input, init);
+      const isRequest = input instanceof Request;
+      const text = isRequest ? input.url : String(input);
+      const url = webUrl(text);
+      if (!url) throw new GateError(text, await check(text));
+      const context = { http, maxBodyBytes, signal: gateSignal, admit };
+      return gatedFetch(context, isRequest ? input : url, init);
     },
     async file(url, call) {
       const { report, robots, policy, zone } = await load(String(url), call);

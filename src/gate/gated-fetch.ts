@@ -37,8 +37,9 @@ function webResponse(answer: HttpResponse, body: ReadableStream | null): Respons
     values.map((value): [string, string] => [name, value]),
   );
   const { url, status, redirects } = answer;
-  // The constructor takes no URL, and no status past 599, though sites send 999.
-  return Object.defineProperties(new Response(body, { status: Math.min(status, 599), headers }), {
+  // The constructor takes no URL, and only a status from 200 to 599, though sites send 999.
+  const init = { status: status < 200 || status > 599 ? 599 : status, headers };
+  return Object.defineProperties(new Response(body, init), {
     url: { value: url },
     status: { value: status },
     redirected: { value: redirects.length > 0 },
@@ -48,7 +49,7 @@ function webResponse(answer: HttpResponse, body: ReadableStream | null): Respons
 /** `fetch`, with each hop admitted before it is requested. */
 export async function gatedFetch(
   { http, maxBodyBytes, signal: gateSignal, admit }: FetchContext,
-  input: string | URL | Request,
+  input: URL | Request,
   init: RequestInit | undefined,
 ): Promise<Response> {
   const request = new Request(input, { ...init, signal: null });

@@ -30,6 +30,14 @@ export type GateResult = Grounds &
     | { verdict: 'retry'; retryAt: number }
   );
 
+function causeOf({ reason, rule, file }: GateResult): string {
+  if (rule) return `line ${rule.line} of its robots.txt disallows it`;
+  if (!file) return reason === 'url-too-long' ? 'it is over 32 KiB' : 'it is no http or https URL';
+  const outcome = file.failure?.message ?? `HTTP ${file.status}`;
+  if (file.state === 'refused') return `${outcome}, and allowPrivate is not set`;
+  return reason === 'unreachable' ? `its robots.txt is unreachable (${outcome})` : outcome;
+}
+
 /** `gate.fetch` did not request a URL, since its verdict was not `allow`. */
 export class GateError extends Error {
   override readonly name = 'GateError';
@@ -38,9 +46,9 @@ export class GateError extends Error {
   readonly result: GateResult;
 
   constructor(url: string, result: GateResult) {
-    const { verdict, reason, rule } = result;
-    const cause = rule ? `line ${rule.line} of its robots.txt` : reason;
-    super(`${url} may not be fetched${verdict === 'retry' ? ' yet' : ''} (${cause}).`);
+    super(
+      `${url} may not be fetched${result.verdict === 'retry' ? ' yet' : ''}: ${causeOf(result)}.`,
+    );
     this.url = url;
     this.result = result;
   }

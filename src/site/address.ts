@@ -8,7 +8,8 @@ const PATH_OR_URL = /^(?:\/|https?:\/\/)/i;
 
 /** A path, or an absolute URL, for what a person typed: `shop.example/a` gains its scheme. */
 export function completeAddress(text: string): string | undefined {
-  if (PATH_OR_URL.test(text)) return text;
+  // A name and password are no part of a verdict, and must not reach a report.
+  if (PATH_OR_URL.test(text)) return text.replace(/^(https?:\/\/)[^/\\?#]*@/i, '$1');
   if (LOCAL_HOST.test(text)) return `http://${text}`;
   const host = DOTTED_HOST.exec(text);
   return host && !FILE_ENDING.test(host[1] ?? '') ? `https://${text}` : undefined;

@@ -135,3 +135,14 @@ describe('--sitemap', () => {
     });
   });
 });
+
+test("a URL's password is neither printed nor sent", async () => {
+  const { origin, requests } = await serve({ '/robots.txt': RULES });
+  const site = origin.replace('//', '//kim:hunter2@');
+  const args = [`${site}/till/1`, '-', '--sitemap', `${site}/map.xml`];
+  const { stdout, stderr } = await check(args, { input: `${site}/news` });
+  expect(stdout).toMatch(new RegExp(`blocked.*${origin}/till/1.*\\nallowed.*${origin}/news`));
+  expect(stderr).toContain(`${origin}/map.xml`);
+  expect(stdout + stderr).not.toContain('hunter2');
+  expect(requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined]);
+});

@@ -22,7 +22,7 @@ test('gives a standard Response', async () => {
   expect(server.requests[2].headers['user-agent']).toBe('KestrelBot');
 });
 
-test.each([204, 304, 404, 999])('passes on status %i', async (status) => {
+test.each([101, 204, 304, 404, 999])('passes on status %i', async (status) => {
   const { gate } = await gateOn(RULES, {}, { '/': status });
   expect((await gate.fetch(SHOP)).status).toBe(status);
 });
@@ -100,4 +100,38 @@ test('a body is capped, and can be cancelled or aborted', async () => {
   await expect(response.text()).rejects.toThrow('aborted');
   const isAllClosed = () => server.requests.slice(1).every(({ socket }) => socket.destroyed);
   await expect.poll(isAllClosed, { timeout: 10_000 }).toBe(true);
+});
+
+test("a URL's password is not sent, and a proxy's does not leave the origin", async () => {
+  const { gate, server } = await gateOn(RULES, {}, { '/a': redirect('http://b.example/') });
+  const headers = { 'proxy-authorization': 'Basic a2lt' };
+  await gate.fetch('http://kim:hunter2@shop.example/a', { headers });
+  expect(server.requests[1].headers).not.toHaveProperty('authorization');
+  expect(server.requests[3].headers).not.toHaveProperty('proxy-authorization');
+});
+
+test.each([
+  [RULES, `${SHOP}/till/`, ': line 2 of its robots.txt disallows it.'],
+  [503, SHOP, ' yet: its robots.txt is unreachable (HTTP 503).'],
+  [RULES, 'http://intranet.example/', 'a private address, and allowPrivate is not set.'],
+  [RULES, 'mailto:a@shop.example', ': it is no http or https URL.'],
+])('case %#: a refusal names its cause', async (robots, url, cause) => {
+  await expect((await gateOn(robots)).gate.fetch(url)).rejects.toThrow(cause);
+});
+
+test('a connection is used again, and a GET outlives one that the server has dropped', async () => {
+  const dropSecond = (request, response) =>
+    server.requests.filter(({ socket }) => socket === request.socket).length > 1
+      ? request.socket.destroy()
+      : response.end('hello');
+  const { gate, server } = await gateOn(RULES, {}, { '/': dropSecond });
+  expect(await (await gate.fetch(SHOP)).text()).toBe('hello');
+  await expect(gate.fetch(SHOP, { method: 'POST' })).rejects.toMatchObject({ code: 'connection' });
+  expect(server.requests.map(({ method }) => method)).toEqual(['GET', 'GET', 'GET', 'POST']);
+});
+
+test('requests the URL as it was judged, a bare ? included', async () => {
+  const { gate, server } = await gateOn(RULES);
+  await gate.fetch(`${SHOP}/a?`);
+  expect(server.paths()).toEqual(['/robots.txt', '/a?']);
 });

@@ -154,7 +154,7 @@ describe('twins', () => {
       resolve: pretendNetwork(servers[address] as TestServer, { '*': '93.184.216.34', ...hosts })
         .resolve,
       async connect(target, addresses) {
-        const origin = `${target.protocol}//${target.hostname}${target.port && `:${target.port}`}`;
+        const { origin } = new URL(`${target.protocol}//${target.host}:${target.port}`);
         const server = servers[origin];
         dialled.add(origin);
         if (!server) throw Object.assign(new Error('refused'), { code: 'ECONNREFUSED' });
@@ -450,4 +450,26 @@ describe('the command', () => {
     expect(stderr).toContain('--robots robots.txt');
     expect(status).toBe(2);
   });
+});
+
+test('a URL over 32 KiB, in a redirect or a sitemap, spares the rest of the audit', async () => {
+  const server = await shop('Disallow: /photos/', {
+    '/tea/green': redirect(`/${'a'.repeat(40_000)}`),
+  });
+  const long = `${server.origin}/${'é'.repeat(8000)}`;
+  server.routes['/map.xml'] = index(long, `${server.origin}/2.xml`);
+  server.routes['/2.xml'] = urlset(long, `${server.origin}/tea/green`);
+  const report = await audit(server.origin);
+  expect(found(report)).toEqual(['warning image-blocked 3 /photos/us.jpg']);
+  expect(report.unchecked).toMatchObject([
+    { what: 'sitemap', count: 1 },
+    { what: 'page', count: 2, reason: expect.stringContaining('32 KiB') },
+  ]);
+});
+
+test('a site that answers 429 is asked for nothing more', async () => {
+  const server = await shop('', { '/about': 429, '/tea/green': 429, '/tea/black': 429 });
+  const { unchecked } = await audit(server.origin);
+  expect(server.paths()).toHaveLength(4);
+  expect(unchecked.at(-1)).toMatchObject({ count: 2, reason: expect.stringContaining('no more') });
 });

@@ -123,6 +123,17 @@ describe('a row', () => {
     });
   });
 
+  test('so is one with more ties than can be proved in good time', () => {
+    const rules = Array.from({ length: 150 }, (_, at) => [
+      `Allow: /*a${100 + at}`,
+      `Disallow: /*b${100 + at}`,
+    ]);
+    expect(forAll(...rules.flat())).toMatchObject({
+      group: null,
+      note: 'undecided: Too many rules tie.',
+    });
+  });
+
   test('comes back the same from CSV, its columns in any order', () => {
     const reader = new RowReader();
     const read = (cells: unknown[]) => reader.read(toCsv([cells.toReversed()]).trim());

@@ -1,7 +1,7 @@
 import { SEVERITIES } from '../../analysis/lint/rule.ts';
 import type { AuditReport, SiteFinding, Twin, Unchecked } from '../../site/audit/report.ts';
 import { fetchSentence } from '../../wording/fetch.ts';
-import { count, list, printable, shorten } from '../../wording/text.ts';
+import { count, formatNumber, list, printable, shorten } from '../../wording/text.ts';
 import { agentText } from '../../wording/verdicts.ts';
 import { findingHeading, findingLines } from '../lint/text.ts';
 import { paint } from '../output.ts';
@@ -55,6 +55,12 @@ function overview(report: AuditReport): string[] {
   ];
 }
 
+function moreLines(total: number, shown: number): string[] {
+  return shown > 0 && total > shown
+    ? [paint('dim', `    and ${formatNumber(total - shown)} more`)]
+    : [];
+}
+
 function siteFindingLines({ site, findings }: AuditReport, showAll: boolean): string[] {
   const times = new Map<string, number>();
   const lines = findings.flatMap((finding: SiteFinding) => {
@@ -62,7 +68,6 @@ function siteFindingLines({ site, findings }: AuditReport, showAll: boolean): st
     times.set(code, (times.get(code) ?? 0) + 1);
     if (!showAll && (times.get(code) as number) > MOST_OF_A_KIND) return [];
     const shown = showAll ? examples : examples.slice(0, EXAMPLES_SHOWN);
-    const more = finding.count - shown.length;
     return [
       findingHeading(shorten(source, LONGEST_EXAMPLE) + (line ? `:${line}` : ''), finding),
       `  ${printable(message)}`,
@@ -70,7 +75,7 @@ function siteFindingLines({ site, findings }: AuditReport, showAll: boolean): st
         ({ url, foundOn }) =>
           `    ${printable(brief(url, site))}${foundOn ? paint('dim', `  in ${brief(foundOn, site)}`) : ''}`,
       ),
-      ...(more > 0 ? [paint('dim', `    and ${count(more, 'more', 'more')}`)] : []),
+      ...moreLines(finding.count, shown.length),
       '',
     ];
   });
@@ -85,12 +90,16 @@ export function uncheckedSentence({ what, reason, count: amount }: Unchecked): s
   return `${subject}${what === 'page' ? ', for noindex and resources' : ''}: ${reason}.`;
 }
 
-function uncheckedLines({ site, unchecked }: AuditReport): string[] {
+function uncheckedLines({ site, unchecked }: AuditReport, showAll: boolean): string[] {
   if (unchecked.length === 0) return [];
-  const lines = unchecked.flatMap((each) => [
-    `  ${printable(uncheckedSentence(each))}`,
-    ...each.examples.slice(0, EXAMPLES_SHOWN).map((url) => paint('dim', `    ${brief(url, site)}`)),
-  ]);
+  const lines = unchecked.flatMap((each) => {
+    const shown = showAll ? each.examples : each.examples.slice(0, EXAMPLES_SHOWN);
+    return [
+      `  ${printable(uncheckedSentence(each))}`,
+      ...shown.map((url) => paint('dim', `    ${brief(url, site)}`)),
+      ...moreLines(each.count, shown.length),
+    ];
+  });
   return [paint('bold', 'Left unchecked'), ...lines, ''];
 }
 
@@ -108,7 +117,7 @@ export function reportLines(report: AuditReport, showAll: boolean): string[] {
     ...overview(report),
     ...siteFindingLines(report, showAll),
     ...findingLines({ name: report.robots, path: undefined, findings: report.lint }, showAll),
-    ...uncheckedLines(report),
+    ...uncheckedLines(report, showAll),
     paint('bold', verdict(report)),
   ];
 }

@@ -3,6 +3,7 @@ import { originOf, UrlError } from '../../engine/url.ts';
 import { createGate, type Gate, type SiteFile } from '../../gate/gate.ts';
 import type { Zone } from '../../gate/http/addresses.ts';
 import type { FetchReport } from '../../gate/report.ts';
+import { forEachConcurrently } from '../../site/concurrency.ts';
 import { fetchMeaning, fetchSentence } from '../../wording/fetch.ts';
 import { fileSentences } from '../../wording/file.ts';
 import { httpOptions, type NetworkOptions } from '../network.ts';
@@ -93,13 +94,9 @@ export class LiveSites {
   }
 
   #fetchAhead(origins: Set<string>, namedBy: Zone | undefined): void {
-    const rest = origins.values();
-    const work = async (): Promise<void> => {
-      for (const origin of rest) {
-        // A failure is reported when its URL's turn comes.
-        if (!this.#atHand.has(origin)) await this.#gate.file(origin, { namedBy }).catch(() => {});
-      }
-    };
-    for (let worker = 0; worker < SITES_AT_ONCE; worker++) void work();
+    void forEachConcurrently(origins, SITES_AT_ONCE, async (origin) => {
+      // A failure is reported when its URL's turn comes.
+      if (!this.#atHand.has(origin)) await this.#gate.file(origin, { namedBy }).catch(() => {});
+    });
   }
 }

@@ -23,6 +23,7 @@ import {
 } from '../options.ts';
 import { notice, showProgress } from '../output.ts';
 import type { Format } from '../report.ts';
+import { siteAddress } from '../source.ts';
 import { openOutput } from '../survey/output-file.ts';
 import { openReport, requireSameSubject, type SurveyReport } from '../survey/printer.ts';
 import { mergedRows } from '../survey/saved-rows.ts';
@@ -106,6 +107,8 @@ async function surveySites(
 
 async function survey(inputs: [string, ...string[]], options: SurveyOptions): Promise<void> {
   const { summarise, output, format } = options;
+  if (!summarise && siteAddress(inputs[0]))
+    throw new Error('A survey takes a list of sites, one a line: a file, or - for standard input.');
   if (!summarise && inputs.length > 1)
     throw new Error(
       'Give one list or one folder. For the outputs of earlier runs, add --summarise.',

@@ -135,6 +135,8 @@ const MEASURE_LABELS: [Measure, string][] = [
 ];
 
 function overlapTable({ agent, group, all }: Summary): string[] {
+  if (all.nested.pairs + all.crossing.pairs + group.nested.pairs + group.crossing.pairs === 0)
+    return ['No Allow overlaps a Disallow.'];
   const rows = MEASURE_LABELS.map(([name, label]) => [
     label,
     ...[group[name], all[name]].flatMap(({ sites, pairs }) => [sites, pairs]),

@@ -1,4 +1,5 @@
 import { type LintOptions, lint } from '../../analysis/lint/index.ts';
+import { LARGEST_DOWNLOAD } from '../../gate/fetch-robots.ts';
 import type { HttpClient } from '../../gate/http/client.ts';
 import { checkServing, checkTwins } from './file-checks.ts';
 import { PageChecks } from './page-checks.ts';
@@ -7,9 +8,6 @@ import type { AuditReport } from './report.ts';
 import { Site, type SiteOptions } from './site.ts';
 import { checkSitemaps } from './sitemap-checks.ts';
 import { type Limits, type OnRequest, Visitor } from './visitor.ts';
-
-/** Far past what crawlers read, so that the report can say how large an over-long file is. */
-const LARGEST_FILE = 8 * 1024 * 1024;
 
 export interface AuditOptions extends SiteOptions {
   limits: Limits;
@@ -37,7 +35,7 @@ export async function auditSite(
     sitemaps: namedSitemaps = [],
   } = options;
   const visitor = new Visitor(http, self, options.limits, options.onRequest);
-  const file = await visitor.file(address.origin, undefined, LARGEST_FILE);
+  const file = await visitor.file(address.origin, undefined, LARGEST_DOWNLOAD);
   const site = new Site(address, file, visitor, options);
   const sample = new PageSample(site, sampleSize);
   const pages = new PageChecks(site, sample, new Set(named));

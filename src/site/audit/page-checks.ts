@@ -1,5 +1,6 @@
 import { findCrawler } from '../../crawlers/index.ts';
 import type { Zone } from '../../gate/http/addresses.ts';
+import { webUrl } from '../../gate/http/client.ts';
 import { FetchError } from '../../gate/http/failure.ts';
 import type { HttpResponse } from '../../gate/http/response.ts';
 import { count } from '../../wording/text.ts';
@@ -31,7 +32,8 @@ export class PageChecks {
   }
 
   async visit({ url, namedBy }: Candidate): Promise<void> {
-    if (this.read.has(url)) return;
+    // A sitemap may spell a URL in another way than a link does.
+    if (this.read.has(webUrl(url)?.href ?? url)) return;
     const options = { namedBy, headers: { accept: ACCEPT } };
     let response: HttpResponse | undefined;
     try {

@@ -1,5 +1,5 @@
 import { type Robots, UrlError } from '../../engine/index.ts';
-import { originOf } from '../../engine/url.ts';
+import { originOf, URL_LIMIT } from '../../engine/url.ts';
 import type { Zone } from '../../gate/http/addresses.ts';
 import { type HttpClient, webUrl } from '../../gate/http/client.ts';
 import { count } from '../../wording/text.ts';
@@ -99,7 +99,8 @@ export async function checkSitemaps(
   const http: Pick<HttpClient, 'request'> = {
     async request(address, options = {}) {
       const url = webUrl(address);
-      if (url && address !== guess) await judgeSitemap(site, url, options.namedBy);
+      if (url && url.href.length <= URL_LIMIT && address !== guess)
+        await judgeSitemap(site, url, options.namedBy);
       return site.request(String(address), 'sitemap', options, permitted).catch((error) => {
         throw new SitemapError('not-fetched', asDeclined(error).message);
       });

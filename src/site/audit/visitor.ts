@@ -1,5 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Agent, parse, type Robots } from '../../engine/index.ts';
+import { URL_LIMIT } from '../../engine/url.ts';
+import { sleep } from '../../gate/clock.ts';
 import { fetchRobots } from '../../gate/fetch-robots.ts';
 import type { Zone } from '../../gate/http/addresses.ts';
 import type { HttpClient, RequestOptions } from '../../gate/http/client.ts';
@@ -43,6 +44,7 @@ export class Visitor {
   readonly #onRequest: OnRequest | undefined;
   readonly #files = new Map<string, Promise<LiveFile>>();
   readonly #paces = new Map<string, { delay: number; last: number }>();
+  readonly #overloaded = new Set<string>();
   #mostRequests: number;
   #deadline: number;
 
@@ -78,17 +80,20 @@ export class Visitor {
   }
 
   /** Rejects with Declined where a limit or an objection stops any hop. */
-  request(url: string, { objection, ...options }: VisitOptions): Promise<HttpResponse> {
-    return this.#paced((takeTurn) =>
+  async request(url: string, { objection, ...options }: VisitOptions): Promise<HttpResponse> {
+    const response = await this.#paced((takeTurn) =>
       this.#http.request(url, {
         ...options,
         beforeHop: async (hop, namedBy) => {
+          if (hop.length > URL_LIMIT) throw new Declined('it leads to a URL of over 32 KiB');
           const reason = objection(hop, await this.file(new URL(hop).origin, namedBy));
           if (reason) throw new Declined(reason);
           await takeTurn(hop);
         },
       }),
     );
+    if (response.status === 429) this.#overloaded.add(serverOf(response.url));
+    return response;
   }
 
   async #fetchFile(origin: string, namedBy?: Zone, maxBytes?: number): Promise<LiveFile> {
@@ -119,6 +124,8 @@ export class Visitor {
 
   async #takeTurn(url: string): Promise<{ last: number }> {
     const server = serverOf(url);
+    if (this.#overloaded.has(server))
+      throw new Declined('the site answered 429 Too Many Requests, so the audit asked no more');
     if (this.requests >= this.#mostRequests)
       throw new Declined('the budget of requests is spent; raise --max-requests');
     const pace = this.#paces.get(server) ?? { delay: 0, last: 0 };
@@ -131,8 +138,7 @@ export class Visitor {
     this.requests++;
     this.#onRequest?.(url, this.requests);
     pace.last = turn;
-    // A timer may fire a moment early.
-    while (performance.now() < turn) await sleep(turn - performance.now());
+    await sleep(turn - performance.now());
     return pace;
   }
 }

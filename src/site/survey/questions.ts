@@ -14,6 +14,8 @@ import { byPurpose, noOverlaps, type OverlapCounts, type SurveyRow, TOKENS } fro
 const LONGEST_EXAMPLE = 200;
 /** Over all of a file's crawlers, so that one contrived file cannot hold up a survey. */
 const MOST_PAIRS_MET = 1_000_000;
+/** The same for ties, each of which takes a proof. */
+const MOST_TIES_PROVED = 20_000;
 const WINS = { allow: 'allowWins', disallow: 'disallowWins', tie: 'ties' } as const;
 const REGISTERED = crawlersFor('all').map(({ token }) => agentNamed(token));
 
@@ -58,6 +60,7 @@ class OverlapTally {
   readonly #pairs = new Set<number>();
   readonly #decidingTies = new Set<number>();
   #met = 0;
+  #proved = 0;
 
   constructor(robots: Robots) {
     this.#robots = robots;
@@ -75,6 +78,7 @@ class OverlapTally {
       if (!this.#pairs.has(pair)) this.#count(overlap, kind);
       this.#pairs.add(pair);
       if (overlap.winner !== 'tie' || this.#decidingTies.has(pair)) continue;
+      if (++this.#proved > MOST_TIES_PROVED) throw new UndecidedError('Too many rules tie.');
       const example = urlDecidedBy(overlap, { groups, dialect }, this.#budget);
       if (example === undefined) continue;
       this.#decidingTies.add(pair);
