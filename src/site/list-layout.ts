@@ -85,24 +85,34 @@ function tableOf(lines: readonly string[], delimiter: string): Table {
 /** The last row above the data with a heading that fits, over a column that holds addresses. */
 function headerIn(table: Table, headings: readonly Pick<RegExp, 'test'>[]): Header | undefined {
   let header: Header | undefined;
-  table.rows.forEach((row, index) => {
-    if (row.found.length > 0) return;
+  for (const [index, row] of table.rows.entries()) {
+    if (row.found.length > 0 && header) break;
+    if (row.found.length > 0) continue;
     const [above, below] = [table.rows.slice(0, index), table.rows.slice(index + 1)];
-    const filled = new Set(below.flatMap(({ found }) => found));
-    const data = above.filter(({ cells }) => fillsRow(cells) || !fillsRow(row.cells));
-    const taken = new Set(data.flatMap(({ found }) => found));
+    const filled = columnsIn(below);
+    const taken = columnsIn(above.filter((each) => isData(each) || !fillsRow(row.cells)));
+    const isEmpty = filled.size === 0 && columnsIn(above).size === 0;
     for (const heading of headings) {
-      const fits = (cell: string, at: number): boolean =>
-        (filled.has(at) || filled.size === 0) && heading.test(cell.toLowerCase());
-      const column = row.cells.findIndex(fits);
+      const column = row.cells.findIndex(
+        (cell, at) => (filled.has(at) || isEmpty) && heading.test(cell.toLowerCase()),
+      );
       if (column < 0) continue;
       // Beside pages, a column of hosts may not be the one that is meant.
       const isRivalled = heading === HOST_HEADING && filled.size > 1 && below.some(holdsPage);
       if (!taken.has(column) && !isRivalled) header = { ...table, row, column };
-      return;
+      break;
     }
-  });
+  }
   return header;
+}
+
+function columnsIn(rows: readonly SampleRow[]): Set<number> {
+  return new Set(rows.flatMap(({ found }) => found));
+}
+
+/** A title may name the site, but it names no page and does not fill its row. */
+function isData(row: SampleRow): boolean {
+  return fillsRow(row.cells) || holdsPage(row);
 }
 
 function holdsPage({ cells }: SampleRow): boolean {
@@ -127,7 +137,7 @@ function byHeading(tables: readonly Table[], wanted: string | undefined): ListLa
 /** Titles and the header: the rows before the first that holds data. */
 function aboveData({ rows }: Table): SampleRow[] {
   const held = rows.filter(({ found }) => found.length > 0);
-  const first = held.find((row) => fillsRow(row.cells) || holdsPage(row)) ?? held[0];
+  const first = held.find(isData) ?? held[0];
   return rows.slice(0, first ? rows.indexOf(first) : 0);
 }
 
@@ -149,7 +159,6 @@ function words(cells: readonly string[]): number {
   return cells.filter((cell) => /\p{L}/u.test(cell)).length;
 }
 
-/** A title may name the site, but does not fill its row as data does. */
 function fillsRow(cells: readonly string[]): boolean {
   return cells.filter(Boolean).length > 1;
 }
@@ -160,13 +169,14 @@ function byContent(tables: readonly Table[], isTable: boolean, chosen?: number):
     .map(shapeOf)
     .reduce((a, b) => ((b.score - a.score || b.width - a.width) > 0 ? b : a));
   const isEven = even.length === data.length;
-  const isSplit =
+  const looksSplit =
     header !== undefined ||
-    chosen !== undefined ||
     delimiter === '\t' ||
     (isTable && isEven) ||
     even.some(({ line }) => !addressIn(withoutComment(line)));
-  if (even.length === 0 || !isSplit) {
+  const isSplit =
+    chosen === undefined ? looksSplit && even.length * 2 > data.length : even.length > 0;
+  if (!isSplit) {
     if (chosen) throw new Error(`There is no column ${chosen + 1}.`);
     // Commas are at home in a query. Anywhere else they may start another column.
     const doubtful = even.find(

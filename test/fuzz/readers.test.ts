@@ -82,6 +82,21 @@ test('any table that a spreadsheet saves gives its column of URLs', () => {
   );
 });
 
+test('whatever lines stand among them, no page of a list is lost in silence', () => {
+  const odd = fc.constantFrom('URL', 'URL,Type', ',Page', 'a, b', '', 'Total,1', 'a;b', '"', '# a');
+  const lines = fc.array(fc.oneof(odd, fc.constantFrom(A, `${A},`, `${A},Page`, `${A}?a,b`)));
+  fc.assert(
+    fc.property(lines, fc.constantFrom('a.csv', 'a.txt'), (all, name) => {
+      const result = outcome(() => readUrlList(all.join('\n'), { name }));
+      if (typeof result === 'string' || result.bad.length > 0) return;
+      // Two stray quotes make one cell of all between them.
+      fc.pre(all.filter((line) => line === '"').length < 2);
+      expect(result.urls.length).toBe(all.filter((line) => line.startsWith(A)).length);
+    }),
+    runs(300),
+  );
+});
+
 test('any sitemap reads the same however it is cut, packed or not', async () => {
   const words = [
     '<url>',

@@ -30,6 +30,7 @@ const LISTS = [
   ['a heading with a line break', `"Page\nvisited","Clicks\n(all)"\n${A},1\n"${B}",2\n`],
   ['a known heading over other data', `Target page,Links\n${A},10\n"${B}",3\n`],
   ['hosts beside pages', `Hostname,Page path\nshop.example,${A}\nshop.example,"${B}"\n`],
+  ['a repeated header under a sparse row', `URL,Note\n${A},\nURL,Note\n"${B}",x\n`],
   ['formulas', `URL,n\n"=HYPERLINK(""${A}"",""a"")",1\n"=""${B}""",2\n`],
   ['angle brackets and curly quotes', `<${A}>\n“${B}”\n`],
   ['a JSON array, a URL a line', `[\n  "${A}",\n  "${B}"\n]\n`],
@@ -69,6 +70,15 @@ test.each([
     urls: [],
     bad: [{ problem: expect.stringMatching(problem) }],
   });
+});
+
+test.each([
+  [`URL,Type\n${A},Page\n"${B}",Page\n,Page\n`, 4],
+  [`Report, October\n${A}\n${B}\n`, 1],
+  [`"${B}"\nsee, /c\n${A}\n`, 2],
+])('one odd row of %j changes no other', (text, row) => {
+  const { urls, bad } = readUrlList(text);
+  expect([urls.map(({ url }) => url).sort(), bad]).toMatchObject([[A, B], [{ row }]]);
 });
 
 test('a comma on every line is not guessed at', () => {
