@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 
-/** `FUZZ=100 SEED=7 npx vitest run test/fuzz` searches a hundred times as long, elsewhere. */
+/** `FUZZ=10 SEED=7 npx vitest run test/fuzz` searches ten times as long, elsewhere. */
 export const runs = (usual: number) => ({ numRuns: usual * Number(process.env.FUZZ ?? 1) });
 
 const AWKWARD = [

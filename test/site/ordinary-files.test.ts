@@ -72,9 +72,9 @@ describe('robotwise.yaml', () => {
   const read = (value: string) => parseConfig(`policy:\n  block: ${value}\n`, 'a.yaml');
 
   test.each([
-    ['/a, /b', /:2: "\/a, \/b" is read as one value/],
-    ['\n    /a\n    /b', /:3: .* is read as one value/],
-    ['\n    - /a\n      - /b', /:3: .* is read as one value/],
+    ['/a, /b', /:2: .* several paths/],
+    ['\n    /a\n    /b', /:2: .* several paths/],
+    ['\n    - /a\n      - /b', /:3: .* several paths/],
     ['/caf\ufffd/', /:2: .* not UTF-8/],
     ['/a\n\u00a0\u00a0allow: /a/b', /:3: .* U\+00A0/],
     ['/a\n  allow:\u00a0/a/b', /:3: .* U\+00A0/],
@@ -85,6 +85,6 @@ describe('robotwise.yaml', () => {
   });
 
   test('takes a value in quotes as written', () => {
-    expect(read('"/a,/b"').policy?.block).toEqual(['/a,/b']);
+    expect(read('"/a\u200cb"').policy?.block).toEqual(['/a\u200cb']);
   });
 });

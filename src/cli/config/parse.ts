@@ -29,8 +29,6 @@ function offsetOf(document: Document, path: Path): number {
 }
 
 const QUOTE_HINT = 'A value that starts with * needs quotes.';
-/** YAML joins paths into one value where commas have no brackets, or lines have no dashes. */
-const SECOND_PATH = /[\s,](?:[/*]|https?:\/\/)/;
 
 function syntaxFault({ code, message }: YAMLError, line: string): string {
   if (code === 'MULTIPLE_DOCS') return 'Remove this ---, which starts a second document.';
@@ -39,7 +37,10 @@ function syntaxFault({ code, message }: YAMLError, line: string): string {
 
 function invisibleFault(text: string): string | undefined {
   const code = text.match(INVISIBLE)?.[0].charCodeAt(0).toString(16).toUpperCase();
-  return code && `It holds the invisible character U+${code.padStart(4, '0')}. Retype the line.`;
+  return (
+    code &&
+    `It holds the invisible character U+${code.padStart(4, '0')}. Retype the line, or quote a value that needs it.`
+  );
 }
 
 /** Why a key or a value, though it is valid YAML, is unlikely to say what was meant. */
@@ -47,10 +48,7 @@ function scalarFault({ value, type }: Scalar): string | undefined {
   if (typeof value !== 'string') return undefined;
   const shown = JSON.stringify(shorten(value, 80));
   if (value.includes('\ufffd')) return `${shown} is not UTF-8. Save the file as UTF-8.`;
-  if (type?.startsWith('QUOTE')) return undefined;
-  if (/^(?:[/*]|https?:)/.test(value) && SECOND_PATH.test(value))
-    return `${shown} is read as one value. Write a list as [/a, /b], or put one value in quotes.`;
-  return invisibleFault(value);
+  return type?.startsWith('QUOTE') ? undefined : invisibleFault(value);
 }
 
 /** Reads the text of a robotwise.yaml. Each line of its error names a place and a fault. */
