@@ -11,7 +11,6 @@ export { exampleFor, findUrl } from './find-url.ts';
 export * from './lint/index.ts';
 export type { Overlap, OverlapKind, OverlapOptions, RulePair } from './overlaps.ts';
 export {
-  OVERLAP_LIMIT,
   overlapKind,
   overlaps,
   overlapsInFile,

@@ -37,7 +37,7 @@ export interface OverlapOptions extends AgentOptions {
 const PAIR_STEPS = 3;
 
 /** The most pairs that are listed. The busiest real files have some tens of thousands. */
-export const OVERLAP_LIMIT = 1_000_000;
+const OVERLAP_LIMIT = 1_000_000;
 
 /** A file's overlaps cannot all be listed. */
 export class UndecidedError extends Error {

@@ -129,7 +129,7 @@ export const policySchema = v.strictObject({
 });
 
 /** A registered token in its usual letter case. */
-export function usualName(name: string): string {
+function usualName(name: string): string {
   return findCrawler(name)?.token ?? name;
 }
 

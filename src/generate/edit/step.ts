@@ -28,7 +28,7 @@ type Parting = 'move' | 'add';
 const rulesOf = (groups: readonly Group[]): RuleLine[] => groups.flatMap(({ rules }) => rules);
 
 /** A crawler that is let back into the site must not get into what is closed to everyone. */
-export function inheritedRules(robots: Robots, goal: Goal, agents: readonly Agent[]): RuleLine[] {
+function inheritedRules(robots: Robots, goal: Goal, agents: readonly Agent[]): RuleLine[] {
   const readsWildcard = agents.some(({ tokens }) => tokens.includes('*'));
   if (!goal.isWholeSite || !goal.sparesInner || !readsWildcard) return [];
   return rulesOf(audienceFor(robots, agentNamed('*')).groups).filter(
