@@ -46,9 +46,11 @@ test('verdicts follow the draft as it is typed, and cells are chosen by click or
 test('the grid filters, sorts, and exports what it shows', async () => {
   const bench = await open();
   await bench.setUrls('/teapots', '/cart?b', '/cart?a,1', '/journal/x');
+  await bench.shows('/journal/x for Googlebot', 'Decision');
   await bench.page.getByRole('radio', { name: 'Blocked 3' }).check();
   await bench.page.getByRole('searchbox').fill('CART');
   await soon(() => urlsShown(bench)).toEqual(['/cart?b', '/cart?a,1']);
+  await bench.shows('Blocked /cart?b for Googlebot', 'Decision');
   await bench.click('URL');
   await soon(() => urlsShown(bench)).toEqual(['/cart?a,1', '/cart?b']);
   await bench.click('Remove bingbot');
@@ -138,6 +140,9 @@ test('an answer about an earlier draft fades while the next is awaited', async (
 
 test('where two columns hold URLs, the page asks which', async () => {
   const bench = await open();
+  await bench.setUrls('old,new', '/a,/cart');
+  await bench.shows('Choose one by uploading the list');
+  await bench.setUrls();
   await bench.upload('Upload list', 'redirects.csv', 'old,new\n/a,/cart\n');
   await bench.shows('Columns old and new all hold URLs. Choose one here');
   await bench.page.getByLabel('Column of URLs').fill('new');

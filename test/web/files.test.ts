@@ -69,9 +69,9 @@ test('static files work under any path, say that they cannot fetch, and read a s
   await bench.shows("A browser may not fetch another site's robots.txt");
   await bench.click('Close');
 
-  const entry = '<url><loc>https://shop.example/cart?a&amp;b</loc></url>';
+  const entry = '<url><loc>https://shop.example/cart?a&amp;b,1</loc></url>';
   await bench.upload('Upload list', 'map.xml.gz', gzipSync(`<urlset>${entry}</urlset>`));
-  await bench.shows('Blocked https://shop.example/cart?a&b for Googlebot', 'Decision');
+  await bench.shows('Blocked https://shop.example/cart?a&b,1 for Googlebot', 'Decision');
   await bench.upload(
     'Upload list',
     'cut.xml',

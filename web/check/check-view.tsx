@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { count, formatNumber } from '../../src/wording/text.ts';
+import { count, formatNumber, printable } from '../../src/wording/text.ts';
 import { Button, Segments } from '../ui/controls.tsx';
 import { Notice } from '../ui/marks.tsx';
 import { download } from '../ui/transfer.ts';
@@ -8,7 +8,14 @@ import type { Filter } from '../worker/grid.ts';
 import { lanes } from '../worker/lane.ts';
 import { CrawlerChoice } from './crawler-choice.tsx';
 import { DecisionCard } from './decision-card.tsx';
-import { filter, grid, gridQuestion, keepOneSelected, search } from './grid-state.ts';
+import {
+  COLUMN_OPTION,
+  filter,
+  grid,
+  gridQuestion,
+  keepOneSelected,
+  search,
+} from './grid-state.ts';
 import { UrlInput } from './url-input.tsx';
 import { VerdictGrid } from './verdict-grid.tsx';
 
@@ -67,7 +74,12 @@ function Toolbar(): JSX.Element {
 
 function Results(): JSX.Element {
   const { input, output, error } = grid.answer.value ?? {};
-  if (error) return <Notice tone="error">{error}</Notice>;
+  if (error)
+    return (
+      <Notice tone="error">
+        {printable(error.replace(COLUMN_OPTION, 'by uploading the list'))}
+      </Notice>
+    );
   if (!output) return <p class="empty">Checking…</p>;
   if (output.agents.length === 0) return <p class="empty">Choose at least one crawler.</p>;
   if (output.order.length === 0) {

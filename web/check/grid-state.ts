@@ -11,6 +11,9 @@ export const search = signal('');
 export const filter = signal<Filter>('all');
 export const sort = signal<Sort | null>(null);
 
+/** How the list reader, which speaks to users of the command, says to choose a column. */
+export const COLUMN_OPTION = /with --column(?: 1)?/;
+
 interface Attachment extends ListReport {
   file: UrlFile | null;
   error?: string;
@@ -56,12 +59,19 @@ export function urlAt({ order, typed, attached }: ShownGrid, place: number): str
   return (typed.urls[row] ?? attached.urls[row - typed.urls.length]) as string;
 }
 
-/** Draws the first decision where none is chosen. Returns what stops that. */
+/** Draws the first row's decision where none is chosen, or a new filter hides the chosen one. */
 export function keepOneSelected(): () => void {
+  let lastFilters = `${filter.peek()} ${search.peek()}`;
   return effect(() => {
     const shown = grid.answer.value?.output;
-    const [agent] = shown?.agents ?? [];
-    if (!workspace.selection.value && !grid.isStale.value && agent && shown?.order.length)
+    if (grid.isStale.value || !shown?.order.length) return;
+    const selection = workspace.selection.value;
+    const filters = `${filter.value} ${search.value}`;
+    const isHidden =
+      filters !== lastFilters && !shown.order.some((_, at) => urlAt(shown, at) === selection?.url);
+    lastFilters = filters;
+    const agent = selection?.agent ?? shown.agents[0];
+    if (agent && (!selection || isHidden))
       workspace.selection.value = { url: urlAt(shown, 0), agent };
   });
 }

@@ -9,7 +9,7 @@ import { Button, Dialog } from '../ui/controls.tsx';
 import { Notice, Remarks } from '../ui/marks.tsx';
 
 interface Props {
-  onList(name: string, text: string): void;
+  onPages(name: string, pages: string[]): void;
   onClose(): void;
 }
 
@@ -28,7 +28,7 @@ function Outcome({ urls, fetched, notes }: Api['sitemaps']): JSX.Element {
   );
 }
 
-function SitemapForm({ onList, onClose }: Props): JSX.Element {
+function SitemapForm({ onPages, onClose }: Props): JSX.Element {
   const [address, setAddress] = useState(likelyAddress);
   const [isFetching, setFetching] = useState(false);
   const [outcome, setOutcome] = useState<Api['sitemaps']>();
@@ -46,7 +46,7 @@ function SitemapForm({ onList, onClose }: Props): JSX.Element {
     }));
     setFetching(false);
     setOutcome(found);
-    if (found.urls.length > 0) onList(found.name, found.urls.join('\n'));
+    if (found.urls.length > 0) onPages(found.name, found.urls);
   }
 
   return (

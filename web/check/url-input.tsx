@@ -12,7 +12,7 @@ import { Notice } from '../ui/marks.tsx';
 import { readListFile } from '../ui/transfer.ts';
 import { lanes } from '../worker/lane.ts';
 import type { ListReport } from '../worker/url-sheet.ts';
-import { grid } from './grid-state.ts';
+import { COLUMN_OPTION, grid } from './grid-state.ts';
 import { SitemapDialog } from './sitemap-dialog.tsx';
 
 function attachList(name: string, text: string): void {
@@ -22,6 +22,11 @@ function attachList(name: string, text: string): void {
   else update(changes);
 }
 
+/** Without the heading, URLs that hold commas could be taken for a table. */
+function attachPages(name: string, pages: string[]): void {
+  attachList(name, `URL\n${pages.join('\n')}`);
+}
+
 /** A list's URLs may stand in angle brackets too. */
 function isMarkup(text: string): boolean {
   return /^\s*<(?!https?:|\/|[\w-]+\.)/i.test(text);
@@ -29,9 +34,10 @@ function isMarkup(text: string): boolean {
 
 async function attachText(name: string, text: string): Promise<void> {
   if (!isMarkup(text)) return attachList(name, text);
-  const { list, fault } = await lanes.grid.run('sitemapAsList', text);
-  if (list) attachList(name, list);
-  if (fault) throw new Error(`${name} was not read${list && ' in full'}: ${fault}.`);
+  const { pages, fault } = await lanes.grid.run('sitemapPages', text);
+  if (pages.length > 0) attachPages(name, pages);
+  if (fault)
+    throw new Error(`${name} was not read${pages.length > 0 ? ' in full' : ''}: ${fault}.`);
 }
 
 async function attachFile(file: File): Promise<void> {
@@ -87,7 +93,7 @@ function BadRows({
 function AttachedList({ file }: { file: UrlFile }): JSX.Element {
   const answered = grid.answer.value?.output?.attached;
   const attached = answered?.file === file ? answered : undefined;
-  const error = attached?.error?.replace('with --column', 'here');
+  const error = attached?.error?.replace(COLUMN_OPTION, 'here');
   const remove = (): void =>
     updateUndoably(`Removed ${file.name}.`, { urlFile: null, selection: null });
   return (
@@ -142,7 +148,7 @@ export function UrlInput(): JSX.Element {
       />
       <BadRows report={grid.answer.value?.output?.typed} where="above" />
       {file && <AttachedList file={file} />}
-      {isAskingSite && <SitemapDialog onList={attachList} onClose={() => setAskingSite(false)} />}
+      {isAskingSite && <SitemapDialog onPages={attachPages} onClose={() => setAskingSite(false)} />}
     </div>
   );
 }

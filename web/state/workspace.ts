@@ -5,7 +5,7 @@ import type { Selection, Snapshot } from './schema.ts';
 const CARVE_OUT = '/includes/home/homeBodyContent';
 const SAMPLES = `${CARVE_OUT}\n/includes/header.js\n/teapots?sort=price\n/journal/first-flush`;
 
-export const EXAMPLE: Snapshot = {
+const EXAMPLE: Snapshot = {
   draft: exampleFile,
   loaded: { name: 'Example shop', text: exampleFile, from: 'example', origins: [], fetched: [] },
   view: 'check',

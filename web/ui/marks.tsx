@@ -20,7 +20,7 @@ export function agentLabel(name: string): string {
   return name === '*' ? 'Any other crawler' : shown(name);
 }
 
-export function capitalised(text: string): string {
+function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 

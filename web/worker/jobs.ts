@@ -5,7 +5,7 @@ import { decide, describeFile } from './decision.ts';
 import { attach, grid, gridAsCsv } from './grid.ts';
 import { pathTree } from './path-tree.ts';
 import { exampleOfRule, sampleUrls } from './samples.ts';
-import { sitemapAsList } from './sitemap.ts';
+import { sitemapPages } from './sitemap.ts';
 
 /** All that the page asks of its workers. */
 export const jobs = {
@@ -22,7 +22,7 @@ export const jobs = {
   pathTree,
   propose,
   sampleUrls,
-  sitemapAsList,
+  sitemapPages,
   surveyAccess,
 };
 
