@@ -69,7 +69,7 @@ async function readSite(source: string, site: URL, options: SourceOptions): Prom
   return { name, robots, fetched: { report, zone } };
 }
 
-export function noticeProblems({ name, robots }: LoadedSource): void {
+function noticeProblems({ name, robots }: LoadedSource): void {
   for (const sentence of fileSentences(robots)) notice(`${name}: ${sentence}`);
 }
 

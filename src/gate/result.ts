@@ -61,11 +61,17 @@ export function refuseUrl(error: unknown): GateResult {
   return { verdict: 'disallow', reason, rule: null, file: null };
 }
 
+/** `fetch` drops the tabs and line breaks that an href may hold, where the engine would escape them. */
+function asRequested(url: string): string {
+  const isBroken = url.includes('\n') || url.includes('\t') || url.includes('\r');
+  return isBroken ? url.replace(/[\t\n\r]/g, '') : url;
+}
+
 export function decide({ report: file, policy, copy }: CachedFile, url: string): GateResult {
   if (file.failure && isPrivateOrigin(file))
     return { verdict: 'disallow', reason: 'private-address', rule: null, file };
   if (!policy)
     return { verdict: 'retry', reason: 'unreachable', rule: null, file, retryAt: file.expiresAt };
-  const { allowed, reason, rule } = policy.decide(url);
+  const { allowed, reason, rule } = policy.decide(asRequested(url));
   return { verdict: allowed ? 'allow' : 'disallow', reason: copy ? reason : 'no-file', rule, file };
 }

@@ -253,3 +253,8 @@ test.each([
 ])('refuses the options %j', (options, message) => {
   expect(() => createGate(options)).toThrow(message);
 });
+
+test('a link that is broken over lines is judged as fetch would request it', async () => {
+  const { verdict } = await gateOn(RULES);
+  for (const path of ['/\r\ntill/', '/ti\tll/']) expect(await verdict(path)).toBe('disallow');
+});

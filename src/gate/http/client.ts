@@ -8,7 +8,7 @@ import type { Connector } from './socket-transport.ts';
 import { TimeLimit } from './time-limit.ts';
 import type { Hop, HopResponse, Transport } from './transport.ts';
 
-export const MAX_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 export const DEFAULT_TIMEOUT = 15_000;
 
 export interface HttpOptions {
