@@ -5,6 +5,7 @@ const NAMES = {
   'redis-server': ['redis-server'],
   chromium: ['chromium', 'chromium-browser', 'google-chrome'],
   nginx: ['nginx'],
+  openssl: ['openssl'],
 };
 
 function isExecutable(path: string): boolean {
