@@ -20,7 +20,8 @@ import { parsed } from './parsed.ts';
 function edited(text: string, request: EditRequest): Edited {
   const result = edit(parsed(text), request);
   if (result.status === 'refused') throw new Error(result.reason);
-  return result;
+  // A note may end with a sentence on an option of the command.
+  return { ...result, notes: result.notes.map((note) => note.replace(/ [^.]* --agent.*/, '')) };
 }
 
 export interface FlipQuestion {

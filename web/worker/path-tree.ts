@@ -61,9 +61,9 @@ function gather(nodes: readonly PathNode[], depth: number): PathNode[] {
 /** For each carve-out, the line of the longest Disallow that it lies in. Null if too intricate. */
 function findCarveOuts(robots: Robots, agent: Agent): Map<number, number> | null {
   try {
-    const pairs = overlaps(robots, agent)
-      .filter(({ carveOut }) => carveOut)
-      .sort((a, b) => a.disallow.length - b.disallow.length);
+    const pairs = overlaps(robots, agent, { filter: ({ carveOut }) => carveOut }).sort(
+      (a, b) => a.disallow.length - b.disallow.length,
+    );
     return new Map(pairs.map(({ allow, disallow }) => [allow.line, disallow.line]));
   } catch (error) {
     if (error instanceof UndecidedError) return null;
