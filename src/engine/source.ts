@@ -13,8 +13,8 @@ export type FileProblem =
 const UTF_16 = /^(?:[\udcfe\udcff]{2}|\ufffd*\0?[^\0]\0[^\0]\0[^\0]\0)/;
 const HTML = /^\s*<[!?a-z]/i;
 
-function withoutLastLine(text: string): string {
-  return text.slice(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
+function lastLineStart(text: string): number {
+  return Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
 }
 
 /** A file's content, and the part of it that crawlers read. */
@@ -49,9 +49,10 @@ export class Source {
   /** The text within the size limit. */
   get counted(): string {
     if (this.#counted === undefined) {
-      const fits = this.#size !== undefined && this.#size <= SIZE_LIMIT;
-      const head = fits ? this.text : cutToBytes(this.text, SIZE_LIMIT);
-      this.#counted = head === this.text ? head : withoutLastLine(head);
+      const { text } = this;
+      const head = (this.#size ?? Infinity) <= SIZE_LIMIT ? text : cutToBytes(text, SIZE_LIMIT);
+      // A slice of the text shares its memory, while `head` is a copy.
+      this.#counted = head === text ? text : text.slice(0, lastLineStart(head));
     }
     return this.#counted;
   }
