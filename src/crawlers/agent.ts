@@ -59,7 +59,7 @@ function requireName(text: unknown): string {
   const name = typeof text === 'string' ? readAgentName(text) : undefined;
   if (name) return name;
   throw new AgentError(
-    `No crawler is named in ${JSON.stringify(text)}. Give its token, such as Googlebot, or * for any unnamed crawler.`,
+    `No crawler is named in ${JSON.stringify(text)}. Give its token, such as Googlebot, or *.`,
   );
 }
 
@@ -71,7 +71,7 @@ export function agentNamed(name: string, fallbacks?: readonly string[]): Agent {
   return {
     name: token ?? name,
     tokens: [...new Set(chain.map((each) => each.toLowerCase()))],
-    dialect: GOOGLE_TOKENS.some((each) => each === token) ? 'google' : 'rfc9309',
+    dialect: (GOOGLE_TOKENS as readonly unknown[]).includes(token) ? 'google' : 'rfc9309',
   };
 }
 

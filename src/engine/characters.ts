@@ -53,5 +53,6 @@ export function bitsNeededFor(literal: string): number {
 /** Whether the path of a URL, with this summary, can be matched just as it stands. */
 export function isPlain(url: string, summary: number, dialect: Dialect): boolean {
   if ((summary & (IRREGULAR | SPECIAL)) === 0) return true;
-  return (summary & IRREGULAR) === 0 && dialect === 'google' && !/%(?:.?[a-f]|2E)/.test(url);
+  const respelt = dialect === 'google' ? /%(?:.?[a-f]|2E)/ : /%(?:.?[a-f]|[2-7])|[*$]/;
+  return (summary & IRREGULAR) === 0 && !respelt.test(url);
 }

@@ -1,5 +1,6 @@
 import type { Dialect } from '../crawlers/agent.ts';
 import { encodeText } from './bytes.ts';
+import { codeAt } from './strings.ts';
 
 /** Escapes that mean something other than their character, so RFC 9309 never decodes them. */
 const KEPT_ESCAPED = '/?#&=+;%*$';
@@ -21,7 +22,7 @@ function upperCaseHex(text: string): string {
 }
 
 function toRfcForm(match: string): string {
-  if (match.length === 1) return ESCAPES[match.charCodeAt(0)] as string;
+  if (match.length === 1) return ESCAPES[codeAt(match, 0)] as string;
   const character = String.fromCharCode(Number.parseInt(match.slice(1), 16));
   return character > ' ' && character <= '~' && !KEPT_ESCAPED.includes(character)
     ? character

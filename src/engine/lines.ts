@@ -27,9 +27,8 @@ export interface Line {
 }
 
 function kindWithoutFields(content: string): LineKind {
-  const trimmed = content.trim();
-  if (!trimmed) return 'blank';
-  return trimmed.startsWith('#') ? 'comment' : 'invalid';
+  if (/^\s*#/.test(content)) return 'comment';
+  return content.trim() ? 'invalid' : 'blank';
 }
 
 export function readLines(text: string): Line[] {

@@ -31,7 +31,7 @@ const STAR = 0x2a;
 /** A query with neither has one spelling under RFC 9309. */
 const SLASH_OR_ESCAPE = /[/%]/;
 /** A line of this many characters is within the limit, whatever they are. */
-const SHORT_LINE = Math.floor(LINE_LIMIT / 3);
+const SHORT_LINE = LINE_LIMIT >> 2;
 
 /** Rules out most User-agent lines without reading them: a line starts with the token it names. */
 function mayName(valueStart: number, token: string): boolean {

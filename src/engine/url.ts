@@ -32,6 +32,9 @@ function invalid(url: unknown): UrlError {
   return new UrlError('invalid-url', `${shown} is not a URL. Start it with https:// or with /.`);
 }
 
+/** The last origin that took a full parse. A list of URLs on a port or an address repeats it. */
+let lastOrigin = '';
+
 /** The scheme, host and port of an absolute URL, with IDN and default ports normalised. */
 export function originOf(url: string | URL): string {
   const text = String(url);
@@ -41,7 +44,8 @@ export function originOf(url: string | URL): string {
   // Not `URL.canParse`: once optimised, Node 20's refuses hosts such as bücher.example.
   const parsed = authority && URL.parse(authority);
   if (!parsed) throw invalid(url);
-  return parsed.origin;
+  lastOrigin = parsed.origin;
+  return lastOrigin;
 }
 
 /** Where the path starts in a URL of `origin` that is written in the usual way; else -1. */
@@ -49,12 +53,12 @@ export function pathStart(url: string, origin: string | undefined): number {
   const { length } = url;
   if (length > URL_LIMIT || length === 0) return -1;
   if (codeAt(url, 0) === SLASH) return 0;
-  if (origin === undefined) return plainOriginLength(url);
-  const start = origin.length;
+  const expected = origin ?? lastOrigin;
+  const start = expected.length;
   // Three times as fast as startsWith on Node 20.
-  return length > start && codeAt(url, start) === SLASH && offsetOf(url, origin, 0) === 0
-    ? start
-    : -1;
+  if (length > start && codeAt(url, start) === SLASH && offsetOf(url, expected, 0) === 0)
+    return start;
+  return origin ? -1 : plainOriginLength(url);
 }
 
 // `new URL()` would do this, but it also escapes characters such as `"` and `{` that rules match.

@@ -27,6 +27,13 @@ test.each([
   ['/"{a}"`<>^|?\'"<>', '/"{a}"`<>^|?\'"<>'],
 ])('%j is matched as %j', (url, path) => expect(pathOf(url)).toBe(path));
 
+test('an origin that was just seen lends nothing to the next URL', () => {
+  const urls = ['http://a.example:81/a', 'http://a.example:81/b', 'http://a.example:810/c'];
+  expect(urls.map(pathOf)).toEqual(['/a', '/b', '/c']);
+  const other = parse('', { url: 'http://b.example:810/robots.txt' }).forAgent('a');
+  for (const _ of urls) expect(() => other.isAllowed(urls[2])).toThrow(/does not govern/);
+});
+
 test('a URL object is taken', () =>
   expect(pathOf(new URL('https://a.example/b?c#d'))).toBe('/b?c'));
 
