@@ -14,6 +14,10 @@ export interface Visit {
 
 export type Workload = 'first-visit' | 'crawl' | 'large';
 
+export function countRules(file: string | Uint8Array): number {
+  return parse(file).groups.reduce((sum, { rules }) => sum + rules.length, 0);
+}
+
 /** Joined, so that no peer pays for flattening a concatenated string. */
 function absolute(origin: string, path: string): string {
   return [origin, path].join('');

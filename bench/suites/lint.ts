@@ -9,6 +9,7 @@ import {
   scratchFile,
   timeCommand,
 } from '../measure.ts';
+import { countRules } from '../workloads.ts';
 
 const CONFIG = `environments:
   production:
@@ -18,10 +19,6 @@ const CONFIG = `environments:
         allowUnder: /blog/
         blockUnder: [/cart/, '/*?sort=']
 `;
-
-function ruleCount(bytes: Uint8Array | string): number {
-  return parse(bytes).groups.reduce((sum, { rules }) => sum + rules.length, 0);
-}
 
 async function timeEveryFile({ sites }: Bench): Promise<void> {
   let undecided = 0;
@@ -56,7 +53,7 @@ async function timeFile(name: string, content: Uint8Array | string): Promise<(st
   const command = await timeCommand(['lint', path]);
   return [
     name,
-    ruleCount(content),
+    countRules(content),
     formatMs(await bestTime(() => lint(parse(content)), 3)),
     formatMs(await bestTime(() => fixAll(parse(content)), 1)),
     `${formatMs(command.ms)}, ${Math.round(command.peakMb)} MB`,
@@ -70,7 +67,7 @@ export async function run(bench: Bench): Promise<void> {
   for (const rules of [10, 1000, 10_000])
     rows.push(await timeFile('generated', generateRobots(rules)));
   if (bench.isRealData) {
-    const sized = bench.sites.map((site) => ({ ...site, rules: ruleCount(site.bytes) }));
+    const sized = bench.sites.map((site) => ({ ...site, rules: countRules(site.bytes) }));
     for (const size of [1000, Number.MAX_SAFE_INTEGER]) {
       const { id, bytes } = sized.reduce((best, each) =>
         Math.abs(each.rules - size) < Math.abs(best.rules - size) ? each : best,

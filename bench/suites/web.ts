@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { parse } from '../../src/engine/index.ts';
 import { count } from '../../src/wording/text.ts';
 import { launchChromium, PAGES, startUi } from '../../test/web/launch.ts';
 import { generateRobots, generateUrls } from '../generated.ts';
 import { type Bench, formatMs, printTable, scratchFile } from '../measure.ts';
 import { type Timing, Visit } from '../web/visit.ts';
+import { countRules } from '../workloads.ts';
 
 type Start = (file: string | Uint8Array) => Promise<Visit>;
 type Row = (string | number)[];
@@ -22,10 +22,6 @@ function scriptSize(): string {
     .filter((name) => name.endsWith('.js'))
     .reduce((sum, name) => sum + gzipSync(readFileSync(join(folder, name))).length, 0);
   return `${(bytes / 1000).toFixed(0)} kB`;
-}
-
-function countRules(file: string | Uint8Array): number {
-  return parse(file).groups.reduce((sum, { rules }) => sum + rules.length, 0);
 }
 
 /** Types a rule at the top of the file, and flips a verdict with each further key. */

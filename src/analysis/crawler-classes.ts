@@ -73,7 +73,9 @@ export function audienceFor(robots: Robots, agent: Agent, dialect = agent.dialec
   return NOBODY;
 }
 
-const REGISTERED: readonly Agent[] = crawlersFor('all').map(({ token }) => agentNamed(token));
+export const REGISTERED: readonly Agent[] = crawlersFor('all').map(({ token }) =>
+  agentNamed(token),
+);
 
 /** `*`, then the crawlers that the files name, then the rest of the registry's. */
 export function everyCrawler(files: readonly Robots[], dialect: Dialect = 'rfc9309'): Agent[] {

@@ -9,7 +9,7 @@ import {
 import type { Decision, Policy, Robots } from '../engine/index.ts';
 import { originOf, requestPath } from '../engine/url.ts';
 import { Budget } from './budget.ts';
-import { audienceFor, partition } from './crawler-classes.ts';
+import { crawlerClasses, partition } from './crawler-classes.ts';
 import { findUrl } from './find-url.ts';
 import type { Witness } from './witness.ts';
 
@@ -130,9 +130,10 @@ function checkExpectation(
   if (agents.length === 0) throw new TypeError('An expectation needs agents or purposes.');
   if (claims.length === 0)
     throw new TypeError('An expectation needs allow, block, allowUnder or blockUnder.');
-  const classes = partition(agents, (agent) => agent.dialect + audienceFor(robots, agent).key).map(
-    (members) => ({ members, policy: robots.forAgent(members[0] as Agent) }),
-  );
+  const classes = crawlerClasses(robots, { agents }).map(({ agents: members }) => ({
+    members,
+    policy: robots.forAgent(members[0] as Agent),
+  }));
   return claims.flatMap((claim) => {
     const budget = new Budget();
     const results = classes.map(({ members, policy }) => {

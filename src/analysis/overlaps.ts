@@ -8,7 +8,7 @@ import { Budget } from './budget.ts';
 import { audienceFor } from './crawler-classes.ts';
 import { exampleOf } from './example.ts';
 import { PrefixList } from './prefix-list.ts';
-import { patternsOf, ruleOf } from './rule-set.ts';
+import { compileGroups, ruleOf } from './rule-set.ts';
 import { intersect, requestable, roomyTail, type Shape, shapeOf, shapesOf } from './shape.ts';
 
 /** An Allow line and a Disallow line that some URL matches both of. */
@@ -55,9 +55,7 @@ interface Side {
 
 function readSides(groups: readonly Group[], dialect: Dialect): Side[] {
   const sides: Side[] = [];
-  for (const pattern of groups.flatMap(({ rules }) =>
-    rules.flatMap((rule) => patternsOf(rule, dialect)),
-  )) {
+  for (const pattern of compileGroups(groups, dialect)) {
     const last = sides.at(-1);
     const shapes = shapesOf(pattern, dialect);
     if (last?.rule.line === pattern.offset && last.rule.length === pattern.length) {

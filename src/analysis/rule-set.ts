@@ -101,7 +101,7 @@ const NO_RULES = new RuleSet([], 'rfc9309');
 /** By the first of their groups, so that they live as long as the parsed file. */
 const remembered = new WeakMap<Group, Map<string, RuleSet>>();
 
-function compileGroups(groups: readonly Group[], dialect: Dialect): Pattern[] {
+export function compileGroups(groups: readonly Group[], dialect: Dialect): Pattern[] {
   const patterns: Pattern[] = [];
   for (const { rules } of groups) {
     for (const rule of rules) patterns.push(...patternsOf(rule, dialect));

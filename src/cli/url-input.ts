@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { UrlError } from '../engine/index.ts';
 import { completeAddress } from '../site/address.ts';
 import type { ListBatch, ListedUrl } from '../site/url-list.ts';
 import { reportFailure } from './exit.ts';
@@ -8,6 +9,12 @@ export interface UrlBatch {
   urls: ListedUrl[];
   /** Reports a URL that turned out to have no answer, by its place in the input. */
   reject(entry: ListedUrl, problem: string): void;
+}
+
+/** Reports a URL that has no verdict, and throws any other error again. */
+export function rejectUrl({ reject }: UrlBatch, entry: ListedUrl, error: unknown): void {
+  if (!(error instanceof UrlError)) throw error;
+  reject(entry, error.message);
 }
 
 export function columnOption(): Option {

@@ -1,4 +1,5 @@
 import { encodeText } from '../engine/bytes.ts';
+import { fileError } from './exit.ts';
 
 /**
  * Replaces a file in one step, so that a server never reads half of it. The mode and owner stay,
@@ -6,5 +7,7 @@ import { encodeText } from '../engine/bytes.ts';
  */
 export async function writeFile(path: string, text: string): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
-  await writeFileAtomic(path, Buffer.from(encodeText(text)));
+  await writeFileAtomic(path, Buffer.from(encodeText(text))).catch((cause) => {
+    throw fileError('write', path, cause);
+  });
 }

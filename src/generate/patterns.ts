@@ -1,4 +1,3 @@
-import { ruleLine } from '../analysis/lint/phrases.ts';
 import { patternsOf } from '../analysis/rule-set.ts';
 import { shapesOf } from '../analysis/shape.ts';
 import { DIALECTS, type Dialect } from '../crawlers/index.ts';
@@ -6,6 +5,7 @@ import { escapePath, normalisePattern } from '../engine/escapes.ts';
 import type { RuleLine } from '../engine/index.ts';
 import { matchesPattern } from '../engine/pattern.ts';
 import { shorten } from '../wording/text.ts';
+import { ruleLine } from '../wording/verdicts.ts';
 
 /** A rule that has no line yet. */
 export type NewRule = Pick<RuleLine, 'type' | 'pattern'> & { isLengthened?: boolean };

@@ -41,10 +41,9 @@ export class DropIn implements Robot {
   #lastPolicy: Policy | undefined;
 
   constructor(url: string | URL | undefined, content: string | Uint8Array) {
-    const usual = USUAL_ADDRESS.exec(String(url))?.[0];
-    this.#site = usual ?? siteOf(resolve(url));
+    this.#site = USUAL_ADDRESS.exec(String(url))?.[0] ?? siteOf(resolve(url));
     const isWeb = this.#site !== NO_SITE && /^https?:/.test(this.#site ?? '');
-    this.#robots = parse(content, { url: usual ? url : isWeb ? this.#site : undefined });
+    this.#robots = parse(content, { url: isWeb ? `${this.#site}/` : undefined });
   }
 
   isAllowed(url: string | URL, ua?: string): boolean | undefined {

@@ -1,6 +1,6 @@
 // All that the server fetches for the page: a site's robots.txt, and the URLs in sitemaps.
 import { parse } from '../engine/index.ts';
-import { type FetchedRobots, fetchRobots } from '../gate/fetch-robots.ts';
+import { type FetchedRobots, fetchRobots, LARGEST_DOWNLOAD } from '../gate/fetch-robots.ts';
 import { type HttpClient, webUrl } from '../gate/http/client.ts';
 import { completeAddress } from '../site/address.ts';
 import {
@@ -8,13 +8,12 @@ import {
   type SitemapReport,
   type SitemapStart,
   sitemapsOf,
+  standsForSite,
 } from '../site/sitemaps.ts';
 import { fetchMeaning, fetchSentence, routeText } from '../wording/fetch.ts';
 import { count, shorten } from '../wording/text.ts';
 import { type Api, MOST_URLS } from './api.ts';
 
-/** Far past what crawlers read, so that the editor can show what they lose. */
-const LARGEST_ROBOTS = 8 * 1024 * 1024;
 const MOST_URL_CHARACTERS = 100_000_000;
 const MOST_SITEMAPS = 1000;
 
@@ -37,7 +36,7 @@ function readAddress(typed: string): URL {
 
 async function fetchFile(http: HttpClient, site: URL, signal: AbortSignal): Promise<FetchedRobots> {
   const url = `${site.origin}/robots.txt`;
-  const fetched = await fetchRobots(http, url, { maxBytes: LARGEST_ROBOTS, signal });
+  const fetched = await fetchRobots(http, url, { maxBytes: LARGEST_DOWNLOAD, signal });
   const { report } = fetched;
   if (report.state === 'found' || report.state === 'missing') return fetched;
   const story = [fetchSentence(report), ...fetchMeaning(report)].join(' ');
@@ -67,7 +66,7 @@ async function findSitemaps(
   url: URL,
   signal: AbortSignal,
 ): Promise<SitemapStart[]> {
-  if (!['/', '/robots.txt'].includes(url.pathname + url.search)) return [{ url: url.href }];
+  if (!standsForSite(url)) return [{ url: url.href }];
   const { bytes, zone } = await fetchFile(http, url, signal);
   return sitemapsOf(parse(bytes), url.origin, zone);
 }

@@ -57,6 +57,11 @@ interface Pending extends SitemapStart {
   depth: number;
 }
 
+/** Whether an address means all the sitemaps of its site, and is not itself one. */
+export function standsForSite({ pathname, search }: URL): boolean {
+  return ['/', '/robots.txt'].includes(pathname + search);
+}
+
 /** The sitemaps that a site's robots.txt lists, or else the one at the usual address. */
 export function sitemapsOf(robots: Robots, origin: string, zone?: Zone): SitemapStart[] {
   const listed = robots.sitemaps.map((text) => webUrl(text, origin)?.href ?? text);

@@ -18,7 +18,12 @@ export const BLOCKING_CAVEAT =
 
 /** "Disallow: /cart". */
 export function ruleText({ type, pattern }: Pick<RuleLine, 'type' | 'pattern'>): string {
-  return `${type === 'allow' ? 'Allow' : 'Disallow'}: ${shorten(pattern, LONGEST_PATTERN_SHOWN)}`.trimEnd();
+  return ruleLine({ type, pattern: shorten(pattern, LONGEST_PATTERN_SHOWN) });
+}
+
+/** A rule in full, as a line to add to a file. */
+export function ruleLine({ type, pattern }: Pick<RuleLine, 'type' | 'pattern'>): string {
+  return `${type === 'allow' ? 'Allow' : 'Disallow'}: ${pattern}`.trimEnd();
 }
 
 export type ReportedReason = Reason | 'no-preference';

@@ -16,11 +16,6 @@ export function quoteRule(rule: Omit<RuleLine, 'line'>): string {
   return quote(ruleText(rule));
 }
 
-/** A rule in full, as a line to add to a file. */
-export function ruleLine({ type, pattern }: Omit<RuleLine, 'line'>): string {
-  return `${type === 'allow' ? 'Allow' : 'Disallow'}: ${pattern}`.trimEnd();
-}
-
 export function listOf(items: readonly string[]): string {
   return list(items, LONGEST_LIST);
 }

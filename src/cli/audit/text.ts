@@ -1,9 +1,8 @@
-import { SEVERITIES } from '../../analysis/lint/rule.ts';
 import type { AuditReport, SiteFinding, Twin, Unchecked } from '../../site/audit/report.ts';
 import { fetchSentence } from '../../wording/fetch.ts';
 import { count, formatNumber, list, printable, shorten } from '../../wording/text.ts';
 import { agentText } from '../../wording/verdicts.ts';
-import { findingHeading, findingLines } from '../lint/text.ts';
+import { findingHeading, findingLines, severityCounts } from '../lint/text.ts';
 import { paint } from '../output.ts';
 import { table } from '../table.ts';
 
@@ -106,10 +105,7 @@ function uncheckedLines({ site, unchecked }: AuditReport, showAll: boolean): str
 function verdict({ lint, findings, unchecked }: AuditReport): string {
   const all = [...findings, ...lint];
   if (all.length === 0) return `No findings${unchecked.length > 0 ? ' in what was checked' : ''}.`;
-  const counts = SEVERITIES.map((severity) =>
-    count(all.filter((each) => each.severity === severity).length, severity),
-  );
-  return `${list(counts)}.`;
+  return `${severityCounts(all)}.`;
 }
 
 export function reportLines(report: AuditReport, showAll: boolean): string[] {

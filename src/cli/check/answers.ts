@@ -1,9 +1,9 @@
 import type { Agent } from '../../crawlers/index.ts';
-import { type Decision, type Policy, type Robots, UrlError } from '../../engine/index.ts';
+import type { Decision, Policy, Robots } from '../../engine/index.ts';
 import type { Zone } from '../../gate/http/addresses.ts';
 import type { FetchReport } from '../../gate/report.ts';
 import type { ListedUrl } from '../../site/url-list.ts';
-import type { UrlBatch } from '../url-input.ts';
+import { rejectUrl, type UrlBatch } from '../url-input.ts';
 
 /** URLs, with the zone of the site that listed them if the user did not. */
 export type Batch = UrlBatch & { namedBy?: Zone | undefined };
@@ -31,12 +31,6 @@ export function judgesOf(
   file: FetchReport | undefined,
 ): Judge[] {
   return agents.map((agent) => ({ agent, policy: robots?.forAgent(agent) ?? null, file }));
-}
-
-/** Reports a URL that has no verdict, and throws any other error again. */
-export function rejectUrl({ reject }: Batch, entry: ListedUrl, error: unknown): void {
-  if (!(error instanceof UrlError)) throw error;
-  reject(entry, error.message);
 }
 
 export function addAnswers(

@@ -7,7 +7,8 @@ import { forEachConcurrently } from '../../site/concurrency.ts';
 import { fetchMeaning, fetchSentence } from '../../wording/fetch.ts';
 import { fileSentences } from '../../wording/file.ts';
 import { httpOptions, type NetworkOptions } from '../network.ts';
-import { type Answer, addAnswers, type Batch, type Judge, judgesOf, rejectUrl } from './answers.ts';
+import { rejectUrl } from '../url-input.ts';
+import { type Answer, addAnswers, type Batch, type Judge, judgesOf } from './answers.ts';
 
 /** The files of this many sites are fetched at a time. */
 const SITES_AT_ONCE = 32;

@@ -1,8 +1,8 @@
-import { readSitemaps, type SitemapStart, sitemapsOf } from '../../site/sitemaps.ts';
+import { readSitemaps, type SitemapStart, sitemapsOf, standsForSite } from '../../site/sitemaps.ts';
 import { count, shorten } from '../../wording/text.ts';
 import { reportFailure } from '../exit.ts';
 import { inputName, readChunks } from '../input.ts';
-import { type NetworkOptions, openHttp } from '../network.ts';
+import { httpOptions, type NetworkOptions, openHttp } from '../network.ts';
 import { notice } from '../output.ts';
 import { type LoadedSource, siteAddress } from '../source.ts';
 import type { Batch } from './answers.ts';
@@ -26,8 +26,7 @@ export async function sitemapsAt(source: string, load: FileLoader): Promise<Site
     const chunks = { [Symbol.asyncIterator]: () => readChunks(source)[Symbol.asyncIterator]() };
     return [{ url: inputName(source), chunks }];
   }
-  if (!['/', '/robots.txt'].includes(address.pathname + address.search))
-    return [{ url: address.href }];
+  if (!standsForSite(address)) return [{ url: address.href }];
   const file = await load(address.origin);
   return file ? listedIn(file) : [];
 }
@@ -37,7 +36,7 @@ export async function* urlsFromSitemaps(
   starts: readonly SitemapStart[],
   options: NetworkOptions,
 ): AsyncGenerator<Batch> {
-  const timeout = options.timeout && options.timeout * 1000;
+  const { timeout } = httpOptions(options);
   let [files, pages, row] = [0, 0, 0];
   for await (const event of readSitemaps(await openHttp(options), starts, { timeout })) {
     if (event.kind === 'sitemap') {

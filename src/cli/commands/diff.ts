@@ -26,14 +26,13 @@ type Files = readonly [Robots, Robots];
 
 const COLUMNS = ['change', 'oldLine', 'oldRule', 'newLine', 'newRule', 'agents'];
 
-function flatten({ agents, before, after, ...rest }: Change | Flip): Record<string, unknown> {
+function flatten({ before, after, ...rest }: Change | Flip): Record<string, unknown> {
   return {
     ...rest,
     oldLine: before?.line,
     oldRule: before && ruleText(before),
     newLine: after?.line,
     newRule: after && ruleText(after),
-    agents: agents.join(', '),
   };
 }
 

@@ -10,7 +10,7 @@ import { neighbourSentence } from '../../wording/diff.ts';
 import { count, printable } from '../../wording/text.ts';
 import { ruleText } from '../../wording/verdicts.ts';
 import { changeLines } from '../diff/text.ts';
-import { ANSWER_IS_NO, exitWith, fileError } from '../exit.ts';
+import { ANSWER_IS_NO, exitWith } from '../exit.ts';
 import { collectNames } from '../generate/flags.ts';
 import { addPresetOption } from '../generate/preset-option.ts';
 import { inputName, STDIN } from '../input.ts';
@@ -87,9 +87,7 @@ async function run(source: string, options: EditOptions): Promise<void> {
   const { robots } = await readSource(source, { ...options, reportsProblems: true });
   const result = edit(robots, { allow, block, exact, agents: agent, purposes: purpose, preset });
   if (options.write && result.status === 'edited') {
-    await writeFile(source, result.text).catch((cause) => {
-      throw fileError('write', source, cause);
-    });
+    await writeFile(source, result.text);
   }
   if (result.status === 'refused') exitWith(ANSWER_IS_NO);
   if (options.format === 'json') return writeLines([toJson(result, 2)]);

@@ -85,7 +85,7 @@ async function save(path: string, text: string, force = false): Promise<void> {
     );
   }
   await mkdir(dirname(path), { recursive: true }).catch(fail);
-  await writeFile(path, text).catch(fail);
+  await writeFile(path, text);
 }
 
 function summary({ access, findings, notes }: Generated): string[] {

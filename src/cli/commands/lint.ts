@@ -15,7 +15,7 @@ import {
   requireConfig,
   sourceOf,
 } from '../config/load.ts';
-import { ANSWER_IS_NO, exitWith, fileError, NO_ANSWER, reportFailure } from '../exit.ts';
+import { ANSWER_IS_NO, exitWith, NO_ANSWER, reportFailure } from '../exit.ts';
 import { inputName, STDIN } from '../input.ts';
 import { type LintFormat, openPrinter } from '../lint/printers.ts';
 import type { Linted } from '../lint/text.ts';
@@ -77,9 +77,7 @@ async function lintSource(
   if (!fix) return { name, path, findings: lint(robots, settings) };
   const { text, fixed, findings } = fixAll(robots, settings);
   if (fixed.length > 0) {
-    await writeFile(source, text).catch((cause) => {
-      throw fileError('write', source, cause);
-    });
+    await writeFile(source, text);
     notice(`Fixed ${count(fixed.length, 'finding')} in ${name}. No verdict changed.`);
   }
   return { name, path, findings };

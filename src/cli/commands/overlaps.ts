@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { audienceFor, partition } from '../../analysis/crawler-classes.ts';
+import { crawlerClasses } from '../../analysis/crawler-classes.ts';
 import {
   type Overlap,
   type OverlapKind,
@@ -136,13 +136,12 @@ async function listOverlaps(source: string, options: OverlapsOptions): Promise<v
   const { robots } = await readSource(source, options);
   const listsCrossing = options.crossing || options.format !== 'text';
   const isListed = (kind: OverlapKind): boolean => listsCrossing || kind !== 'crossing';
-  const obeyed = partition(agents, (agent) => agent.dialect + audienceFor(robots, agent).key).map(
-    (alike) =>
-      listing(
-        alike.map(({ name }) => name),
-        (choice) => overlaps(robots, alike[0] as Agent, choice),
-        (kind) => !options.allGroups && isListed(kind),
-      ),
+  const obeyed = crawlerClasses(robots, { agents }).map(({ agents: alike }) =>
+    listing(
+      alike.map(({ name }) => name),
+      (choice) => overlaps(robots, alike[0] as Agent, choice),
+      (kind) => !options.allGroups && isListed(kind),
+    ),
   );
   const { dialect } = agents[0];
   const listed = options.allGroups

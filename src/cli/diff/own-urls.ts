@@ -1,12 +1,12 @@
 import { type Flip, flipFinder } from '../../analysis/flips.ts';
 import type { Agent } from '../../crawlers/index.ts';
-import { type Robots, UrlError } from '../../engine/index.ts';
+import type { Robots } from '../../engine/index.ts';
 import { originOf, requestPath } from '../../engine/url.ts';
 import { crawlerSetText } from '../../wording/diff.ts';
 import { count, formatNumber } from '../../wording/text.ts';
 import { paint, showProgress } from '../output.ts';
 import { table } from '../table.ts';
-import type { UrlBatch } from '../url-input.ts';
+import { rejectUrl, type UrlBatch } from '../url-input.ts';
 import { changeCell } from './text.ts';
 
 const MOST_EXAMPLES = 5;
@@ -49,17 +49,16 @@ export async function countFlips(
     counts.set(key, entry);
     if (entry.urls++ < MOST_EXAMPLES) entry.examples.push(url);
   };
-  for await (const { urls, reject } of batches) {
+  for await (const batch of batches) {
     const found: UrlFlip[] = [];
-    for (const entry of urls) {
+    for (const entry of batch.urls) {
       try {
         const flips = flipsOf(pathOf(entry.url, origins));
         total.checked++;
         if (flips.length > 0) total.flipped++;
         for (const flip of flips) found.push({ url: entry.url, ...flip });
       } catch (error) {
-        if (!(error instanceof UrlError)) throw error;
-        reject(entry, error.message);
+        rejectUrl(batch, entry, error);
       }
     }
     found.forEach(tally);

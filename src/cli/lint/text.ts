@@ -57,14 +57,20 @@ export function findingLines({ name, findings }: Linted, showAll: boolean): stri
   return [...lines, printable(`${name}: ${list(hidden)}. Add --all to list them.`), ''];
 }
 
+/** "1 error, 0 warnings and 2 notes". */
+export function severityCounts(findings: readonly { severity: Severity }[]): string {
+  return list(
+    SEVERITIES.map((severity) =>
+      count(findings.filter((each) => each.severity === severity).length, severity),
+    ),
+  );
+}
+
 export function summary(results: readonly Linted[]): string {
   const findings = results.flatMap((each) => each.findings);
   const where =
     results.length === 1 ? printable(results[0]?.name ?? '') : count(results.length, 'file');
   if (findings.length === 0) return `No findings in ${where}.`;
-  const counts = SEVERITIES.map((severity) =>
-    count(findings.filter((each) => each.severity === severity).length, severity),
-  );
   const fixable = findings.filter(({ fix }) => fix?.automatic).length;
-  return `${list(counts)} in ${where}.${fixable > 0 ? ` --fix can mend ${count(fixable, 'finding')}.` : ''}`;
+  return `${severityCounts(findings)} in ${where}.${fixable > 0 ? ` --fix can mend ${count(fixable, 'finding')}.` : ''}`;
 }

@@ -56,7 +56,7 @@ export function printTested(format: Format | 'github', results: readonly Tested[
       source: name,
       ...claim,
       except: format === 'csv' ? except.join(' ') : except,
-      agents: format === 'csv' ? agents.join(', ') : agents,
+      agents,
       example: counterExample?.path ?? null,
       reason: counterExample?.reason ?? null,
       line: counterExample?.rule?.line ?? null,

@@ -1,12 +1,12 @@
 import { Budget } from '../../analysis/budget.ts';
-import { audienceFor, crawlerClasses } from '../../analysis/crawler-classes.ts';
+import { audienceFor, crawlerClasses, REGISTERED } from '../../analysis/crawler-classes.ts';
 import { areaOf } from '../../analysis/find-url.ts';
 import { NO_PAGE } from '../../analysis/lint/rules/blocks-everything.ts';
 import { type Overlap, overlaps, UndecidedError } from '../../analysis/overlaps.ts';
 import { patternsOf, ruleSetOf } from '../../analysis/rule-set.ts';
 import { EVERY_URL, shapesOf } from '../../analysis/shape.ts';
 import { type Condition, findWitness, type Witness } from '../../analysis/witness.ts';
-import { type Agent, agentNamed, crawlersFor, type Dialect } from '../../crawlers/index.ts';
+import type { Agent, Dialect } from '../../crawlers/index.ts';
 import type { Group, Robots } from '../../engine/index.ts';
 import { shorten } from '../../wording/text.ts';
 import { byPurpose, noOverlaps, type OverlapCounts, type SurveyRow, TOKENS } from './row.ts';
@@ -17,7 +17,6 @@ const MOST_PAIRS_MET = 1_000_000;
 /** The same for ties, each of which takes a proof. */
 const MOST_TIES_PROVED = 20_000;
 const WINS = { allow: 'allowWins', disallow: 'disallowWins', tie: 'ties' } as const;
-const REGISTERED = crawlersFor('all').map(({ token }) => agentNamed(token));
 
 /** The groups that some crawlers obey, and how they read them. */
 interface Reading {

@@ -2,13 +2,14 @@ import { type Agent, findCrawler } from '../../../crawlers/index.ts';
 import type { Group, RuleLine } from '../../../engine/index.ts';
 import type { Pattern } from '../../../engine/pattern.ts';
 import { count } from '../../../wording/text.ts';
+import { ruleLine } from '../../../wording/verdicts.ts';
 import { audienceFor, partition } from '../../crawler-classes.ts';
 import { areaOf } from '../../find-url.ts';
 import { ruleOf, ruleSetOf } from '../../rule-set.ts';
 import { insertAfter } from '../../text-edits.ts';
 import type { LintedFile, Reader } from '../linted-file.ts';
 import { coversEverything } from '../patterns.ts';
-import { crawlersNamed, quoteRule, ruleLine } from '../phrases.ts';
+import { crawlersNamed, quoteRule } from '../phrases.ts';
 import { type Fix, type LintRule, suggestion } from '../rule.ts';
 
 const MOST_LINES_IN_A_FIX = 5000;

@@ -1,10 +1,11 @@
 import { findCrawler } from '../../../crawlers/index.ts';
 import type { AgentLine, Group, Line } from '../../../engine/index.ts';
+import { ruleLine } from '../../../wording/verdicts.ts';
 import { ruleSetOf } from '../../rule-set.ts';
 import { insertAfter } from '../../text-edits.ts';
 import { directiveMeant } from '../directives.ts';
 import { crawlerOn, type LintedFile, type Reader } from '../linted-file.ts';
-import { crawlersNamed, quote, ruleLine } from '../phrases.ts';
+import { crawlersNamed, quote } from '../phrases.ts';
 import { type LintRule, type Report, suggestion } from '../rule.ts';
 
 /** User-agent lines that look like a whole group, and have no rule of their own. */
