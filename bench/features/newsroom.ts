@@ -1,5 +1,5 @@
-// A publisher's site in many languages. It is unlike the shops and the real files that the code
-// was tuned on: shared stems, wildcards in mid-path, escapes, anchors and several full groups.
+// A publisher's site in many languages. It is unlike the generated shops and the real
+// files: shared stems, wildcards in mid-path, escapes, anchors and several full groups.
 import { type Random, seededRandom } from '../generated.ts';
 
 const LOCALES = ['en', 'de', 'fr', 'es', 'pt-br', 'ja', 'nl', 'pl'];
