@@ -3,7 +3,7 @@ import { SIZE_LIMIT } from 'robotwise';
 import { seededRandom } from './generated.ts';
 
 /** 2 KiB that nearly match every rule below, and have every character that those need. */
-export const HOSTILE_PATH = `/${'a'.repeat(2040)}b?c/%20`;
+export const HOSTILE_PATH = `/${'a'.repeat(2036)}b?c/%20%2F`;
 
 const random = seededRandom(3);
 const noise = (alphabet: string, length: number): string =>

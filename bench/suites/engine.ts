@@ -6,39 +6,47 @@ import { HOSTILE_PATH, hostileFiles } from '../hostile.ts';
 import { type Bench, bestTime, bundle, formatMs, printTable, retainedBytes } from '../measure.ts';
 import { AGENT, buildWorkloads, type Visit } from '../workloads.ts';
 
+/** One of each dialect. */
+const AGENTS = [AGENT, 'KestrelBot'];
+
 // Each peer has a loop of its own, so that no call site is shared between them.
-function runPeer(visits: Visit[], kept?: unknown[]): number {
+function runPeer(visits: Visit[], agent: string, kept?: unknown[]): number {
   let allowed = 0;
   for (const { robotsUrl, text, urls } of visits) {
     const robots = robotsParser(robotsUrl, text);
-    for (const url of urls) if (robots.isAllowed(url, AGENT)) allowed++;
+    for (const url of urls) if (robots.isAllowed(url, agent)) allowed++;
     kept?.push(robots);
   }
   return allowed;
 }
 
-function runOurs(visits: Visit[], input: 'text' | 'bytes', kept?: unknown[]): number {
+function runOurs(
+  visits: Visit[],
+  agent: string,
+  input: 'text' | 'bytes',
+  kept?: unknown[],
+): number {
   let allowed = 0;
   for (const visit of visits) {
     const robots = parse(visit[input], { url: visit.robotsUrl });
-    for (const url of visit.urls) if (robots.isAllowed(url, AGENT)) allowed++;
+    for (const url of visit.urls) if (robots.isAllowed(url, agent)) allowed++;
     kept?.push(robots);
   }
   return allowed;
 }
 
-async function speedRow(name: string, visits: Visit[]): Promise<string[]> {
+async function speedRow(name: string, visits: Visit[], agent: string): Promise<string[]> {
   const best = { peer: Infinity, text: Infinity, bytes: Infinity };
   // In turns, so that a busy moment of the machine falls on all alike.
   for (let round = 0; round < 3; round++) {
-    best.peer = Math.min(best.peer, await bestTime(() => runPeer(visits), 1));
+    best.peer = Math.min(best.peer, await bestTime(() => runPeer(visits, agent), 1));
     for (const input of ['text', 'bytes'] as const) {
-      best[input] = Math.min(best[input], await bestTime(() => runOurs(visits, input), 8));
+      best[input] = Math.min(best[input], await bestTime(() => runOurs(visits, agent, input), 8));
     }
   }
   const urls = visits.reduce((sum, visit) => sum + visit.urls.length, 0);
   const ours = (ms: number): string => `${formatMs(ms / urls)} (${(best.peer / ms).toFixed(1)}×)`;
-  return [name, formatMs(best.peer / urls), ours(best.text), ours(best.bytes)];
+  return [name, agent, formatMs(best.peer / urls), ours(best.text), ours(best.bytes)];
 }
 
 /** Each text is decoded afresh and then let go, so it counts as far as the parser holds on to it. */
@@ -65,15 +73,19 @@ function firstCheckMs(input: Uint8Array, agent: string): number {
 export async function run({ sites }: Bench): Promise<void> {
   const workloads = buildWorkloads(sites);
   const rows = [];
-  for (const [name, visits] of Object.entries(workloads)) rows.push(await speedRow(name, visits));
+  for (const agent of AGENTS)
+    for (const [name, visits] of Object.entries(workloads))
+      rows.push(await speedRow(name, visits, agent));
   printTable(
     'Time a URL, parsing included',
-    ['Workload', 'robots-parser', 'robotwise, text', 'robotwise, bytes'],
+    ['Workload', 'Crawler', 'robots-parser', 'robotwise, text', 'robotwise, bytes'],
     rows,
   );
 
-  const peer = retainedPerHost(workloads.crawl, runPeer);
-  const ours = retainedPerHost(workloads.crawl, (visits, kept) => runOurs(visits, 'text', kept));
+  const peer = retainedPerHost(workloads.crawl, (visits, kept) => runPeer(visits, AGENT, kept));
+  const ours = retainedPerHost(workloads.crawl, (visits, kept) =>
+    runOurs(visits, AGENT, 'text', kept),
+  );
   const kB = (bytes: number): string => `${(bytes / 1000).toFixed(2)} kB`;
   printTable(
     'Retained a host after the crawl workload',
@@ -88,7 +100,7 @@ export async function run({ sites }: Bench): Promise<void> {
     ['File', 'google', 'rfc9309'],
     hostileFiles().map(([name, bytes]) => [
       name,
-      ...[AGENT, 'KestrelBot'].map((agent) => formatMs(firstCheckMs(bytes, agent))),
+      ...AGENTS.map((agent) => formatMs(firstCheckMs(bytes, agent))),
     ]),
   );
 }

@@ -4,12 +4,12 @@
 import { RAW_BYTE_BASE } from './codes.ts';
 import { SIZE_LIMIT } from './limits.ts';
 import { codeAt } from './strings.ts';
-import { CODES_IN_BATCH } from './tuning.ts';
+import { BYTES_IN_BATCH } from './tuning.ts';
 
 /** The least code point that takes this many bytes (RFC 3629 §3). */
 const LEAST_OF_WIDTH = [0, Infinity, 0x80, 0x800, 0x10000];
 
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+export const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 export const encoder = new TextEncoder();
 /** Where a text is encoded just to see whether it fits. */
 const room = new Uint8Array(SIZE_LIMIT);
@@ -25,12 +25,17 @@ export function decodeBytes(bytes: Uint8Array): string {
   return decodeValid(bytes) ?? decodeKeepingBytes(bytes);
 }
 
-/** `decodeBytes` for bytes that may not be UTF-8. It is much slower than `decodeValid`. */
+/** `decodeBytes` for bytes that may not be UTF-8. */
 export function decodeKeepingBytes(bytes: Uint8Array): string {
   let text = '';
   for (let at = 0; at < bytes.length; ) {
+    const batch = bytes.subarray(at, at + BYTES_IN_BATCH);
+    const end = at + batch.length;
+    // Stray bytes are few in most files, so most batches need none of the work below.
+    const valid = decodeValid(batch);
+    if (valid) at = end;
     const codes: number[] = [];
-    while (at < bytes.length && codes.length < CODES_IN_BATCH) {
+    while (at < end) {
       const lead = bytes[at] as number;
       const width = Math.clz32(~lead << 24);
       let code = lead & (0x7f >> width);
@@ -42,7 +47,7 @@ export function decodeKeepingBytes(bytes: Uint8Array): string {
       codes.push(isValid ? code : RAW_BYTE_BASE + lead);
       at = isValid ? next : at + 1;
     }
-    text += String.fromCodePoint(...codes);
+    text += valid ?? String.fromCodePoint(...codes);
   }
   return text;
 }

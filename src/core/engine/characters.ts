@@ -8,7 +8,11 @@ import { codeAt } from './strings.ts';
 const IRREGULAR = 1;
 /** It has an escape, or a `*` or `$`, which RFC 9309 compares in escaped form. */
 const SPECIAL = 2;
+/** The bits that a pattern's text demands of a path. Its `*` and `$` demand nothing. */
+export const LITERALS = ~(IRREGULAR | SPECIAL);
 const DOT = 4;
+/** It has a `?`. */
+export const QUERY = 16;
 
 /**
  * The characters of each bit, from the lowest. The most telling in real rules have one to
@@ -42,11 +46,6 @@ export function summarise(text: string, start: number, end: number): number {
     previous = bit;
   }
   return dotAfterSlash & DOT ? summary | IRREGULAR : summary;
-}
-
-/** The bits that a path's summary must have for it to contain this literal text. */
-export function bitsNeededFor(literal: string): number {
-  return summarise(literal, 0, literal.length) & ~IRREGULAR;
 }
 
 /** Whether a path with this summary is matched just as it stands, in both dialects. */

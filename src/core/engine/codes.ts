@@ -3,6 +3,7 @@
 export const LF = 0x0a;
 export const CR = 0x0d;
 export const HASH = 0x23;
+export const DOLLAR = 0x24;
 export const STAR = 0x2a;
 export const SLASH = 0x2f;
 export const COLON = 0x3a;

@@ -2,7 +2,7 @@ import { type Agent, type Dialect, resolveEngineAgent } from '../crawlers/index.
 import { readsAlike } from './characters.ts';
 import { type Decision, decisionOf } from './explanation.ts';
 import { chosenDialect, Robots } from './robots.ts';
-import { blocks, countPatterns, type Rules, readRules } from './rules.ts';
+import { blocks, countRules, type Rules, readRules } from './rules.ts';
 import { isExempt, type Search, startSearch } from './search.ts';
 import { selectGroups } from './selection.ts';
 import type { Source } from './source.ts';
@@ -18,8 +18,8 @@ interface Class {
 
 /** What one file means for several crawlers, with the work that they have in common done once. */
 export class Panel {
-  /** How many patterns it holds, which tells a cache what it may grow to. */
-  readonly patternCount: number = 0;
+  /** How many rules it holds, which tells a cache what it may grow to. */
+  readonly ruleCount: number = 0;
   readonly #origin: string | undefined;
   readonly #source: Source;
   readonly #classes: Class[];
@@ -46,7 +46,7 @@ export class Panel {
       return known;
     });
     this.#classes = [...classes.values()];
-    for (const { rules } of this.#classes) this.patternCount += countPatterns(rules);
+    for (const { rules } of this.#classes) this.ruleCount += countRules(rules);
     this.#origin = robots.origin;
     this.#source = source;
   }

@@ -1,30 +1,50 @@
 import type { Dialect } from '../crawlers/index.ts';
-import { bitsNeededFor } from './characters.ts';
+import { LITERALS, summarise } from './characters.ts';
+import { DOLLAR } from './codes.ts';
 import { normalisePattern } from './escapes.ts';
 import type { RuleType } from './groups.ts';
-import { codeAt } from './strings.ts';
+import { codeAt, offsetOf, sliceOf } from './strings.ts';
+
+/** Where a pattern's text ends, less the `$` that anchors it. */
+function endOf(text: string): number {
+  const last = text.length - 1;
+  return codeAt(text, last) === DOLLAR ? last : last + 1;
+}
+
+/** The rule that a pattern comes from. */
+type Origin = Pick<Pattern, 'type' | 'written' | 'line' | 'offset'>;
 
 /** One of the patterns that a rule stands for, ready to match normalised paths. */
-export interface Pattern {
-  readonly type: RuleType;
+export class Pattern {
+  // Only declared, since a class field is set twice.
+  declare readonly type: RuleType;
   /** The rule's pattern as written. */
-  readonly written: string;
+  declare readonly written: string;
   /** The number of the rule's line; 0 where lines have not been counted. */
-  readonly line: number;
+  declare readonly line: number;
   /** An offset of the rule's line in the file's text; 0 where it was compiled apart from one. */
-  readonly offset: number;
+  declare readonly offset: number;
   /** Normalised, with its `*` and `$`. */
-  readonly text: string;
+  declare readonly text: string;
   /** What precedence compares. */
-  readonly length: number;
+  declare readonly length: number;
   /** The literal text before the first `*`. */
-  readonly prefix: string;
-  /** The literal text after each `*`. The last is empty where the pattern ends in `*`. */
-  readonly pieces: readonly string[];
-  /** It ends in `$`. */
-  readonly anchored: boolean;
-  /** The characters of its pieces, as bits of a path's summary. */
-  readonly needs: number;
+  declare readonly prefix: string;
+  /** The characters after the prefix, as bits of a path's summary. */
+  declare readonly needs: number;
+
+  /** Compiles text that is already normalised. */
+  constructor(text: string, { type, written, line, offset }: Origin, length: number = text.length) {
+    const star = offsetOf(text, '*', 0);
+    this.type = type;
+    this.written = written;
+    this.line = line;
+    this.offset = offset;
+    this.text = text;
+    this.length = length;
+    this.prefix = sliceOf(text, 0, star < 0 ? endOf(text) : star);
+    this.needs = summarise(text, this.prefix.length, text.length) & LITERALS;
+  }
 }
 
 /** Finds text in the URL being matched. A string does. */
@@ -32,62 +52,20 @@ export interface Finder {
   indexOf(piece: string, from: number): number;
 }
 
-const NO_PIECES: string[] = [];
-
-/** Compiles text that is already normalised. */
-export function compilePattern(
-  text: string,
-  type: RuleType = 'disallow',
-  written: string = text,
-  line = 0,
-  offset = 0,
-  length: number = text.length,
-): Pattern {
-  const anchored = text.endsWith('$');
-  const end = anchored ? text.length - 1 : text.length;
-  let star = text.indexOf('*');
-  const prefix = text.slice(0, star < 0 ? end : star);
-  let pieces: string[] = NO_PIECES;
-  let needs = 0;
-  while (star >= 0) {
-    const next = text.indexOf('*', star + 1);
-    const piece = text.slice(star + 1, next < 0 ? end : next);
-    star = next;
-    if (piece.length === 0 && next >= 0) continue;
-    needs |= bitsNeededFor(piece);
-    // A literal has no spare room, and most patterns have one piece.
-    if (pieces === NO_PIECES) pieces = [piece];
-    else pieces.push(piece);
-  }
-  if (pieces.length > 1) pieces = pieces.slice();
-  return { type, written, line, offset, text, length, prefix, pieces, anchored, needs };
-}
-
-/** The patterns of one rule, its own first. An empty rule has none. */
-export function compileRule(
+/** The pattern that a rule spells out. It may have others: see extras.ts. */
+export function compileOwn(
   type: RuleType,
   written: string,
   dialect: Dialect,
+  offset: number,
   line = 0,
-  offset = 0,
-): Pattern[] {
-  if (!written) return [];
-  const text = normalisePattern(written, dialect);
-  const patterns = [compilePattern(text, type, written, line, offset)];
-  if (dialect === 'google') {
-    const index = type === 'allow' ? text.lastIndexOf('/') : -1;
-    if (index >= 0 && text.startsWith('/index.htm', index)) {
-      patterns.push(compilePattern(`${text.slice(0, index)}/$`, type, written, line, offset));
-    }
-  } else if (text.includes('?')) {
-    const path = text.slice(0, text.indexOf('?'));
-    const query = text.slice(path.length);
-    for (const respelt of [query.replaceAll('/', '%2F'), query.replaceAll('%2F', '/')]) {
-      if (respelt !== query)
-        patterns.push(compilePattern(path + respelt, type, written, line, offset, text.length));
-    }
-  }
-  return patterns;
+): Pattern {
+  return new Pattern(normalisePattern(written, dialect), { type, written, line, offset });
+}
+
+/** A normalised pattern that comes from no rule. */
+export function barePattern(text: string): Pattern {
+  return new Pattern(text, { type: 'disallow', written: text, line: 0, offset: 0 });
 }
 
 function standsAt(url: string, at: number, literal: string, known: number): boolean {
@@ -109,26 +87,26 @@ export function matchesPattern(
   known = 0,
   finder: Finder = url,
 ): boolean {
-  const { prefix, pieces, anchored } = pattern;
-  let at = start + prefix.length;
+  const { prefix, text } = pattern;
+  let star = prefix.length;
+  let at = start + star;
   if (at > url.length || !standsAt(url, start, prefix, known)) return false;
-  if (pieces.length === 0) return !anchored || at === url.length;
-
-  const floating = anchored ? pieces.length - 1 : pieces.length;
-  let limit = url.length;
-  if (anchored) {
-    const last = pieces[floating] as string;
-    limit -= last.length;
-    if (limit < at || !standsAt(url, limit, last, 0)) return false;
-  }
-  for (let index = 0; index < floating; index++) {
-    const piece = pieces[index] as string;
-    if (piece.length === 0) continue;
-    const found = finder.indexOf(piece, at);
+  const end = endOf(text);
+  const isAnchored = end < text.length;
+  // Pieces are cut out as they are needed: kept, they would double what a pattern retains.
+  while (star < end) {
+    const next = offsetOf(text, '*', star + 1);
+    const piece = sliceOf(text, star + 1, next < 0 ? end : next);
+    if (next < 0 && isAnchored) {
+      const last = url.length - piece.length;
+      return last >= at && standsAt(url, last, piece, 0);
+    }
+    const found = piece ? finder.indexOf(piece, at) : at;
+    if (found < 0) return false;
     at = found + piece.length;
-    if (found < 0 || at > limit) return false;
+    star += piece.length + 1;
   }
-  return true;
+  return !isAnchored || at === url.length;
 }
 
 /** Precedence: the longer pattern, then Allow. The earlier line only settles which is reported. */

@@ -9,12 +9,13 @@ import {
   type Match,
   ruleOf,
 } from './explanation.ts';
+import { compileRule } from './extras.ts';
 import type { AgentLine, Group, RuleLine } from './groups.ts';
-import { compilePattern, compileRule, inFileOrder, outranks, type Pattern } from './pattern.ts';
+import { inFileOrder, outranks, Pattern } from './pattern.ts';
 import type { RequestRate } from './records.ts';
 import type { Robots } from './robots.ts';
 import { RuleIndex } from './rule-index.ts';
-import { blocks, countPatterns, type Rules, readRules } from './rules.ts';
+import { blocks, countRules, type Rules, readRules } from './rules.ts';
 import { isExempt, Search, startSearch } from './search.ts';
 import { selectGroups } from './selection.ts';
 import type { Source } from './source.ts';
@@ -54,9 +55,9 @@ export class Policy {
     this.#rules = readRules(text, outline, groups, dialect);
   }
 
-  /** How many patterns it holds, which tells a cache what it may grow to. */
-  get patternCount(): number {
-    return countPatterns(this.#rules);
+  /** For the engine's own use. */
+  static rulesOf(policy: Policy): Rules {
+    return policy.#rules;
   }
 
   /** Whether the crawler may fetch a URL or path. Throws a UrlError where the file has no verdict. */
@@ -169,9 +170,9 @@ export class Policy {
   #nearMisses(path: string, matches: readonly Match[]): RuleLine[] {
     const { dialect } = this;
     const fold = ({ line, type, pattern }: RuleLine): Pattern[] =>
-      compileRule(type, pattern, dialect)
+      compileRule(type, pattern, dialect, line)
         .filter(({ text }) => /^[/*]/.test(text))
-        .map(({ text }) => compilePattern(text.toLowerCase(), type, pattern, line));
+        .map((each) => new Pattern(each.text.toLowerCase(), each));
     this.#folded ??= new RuleIndex('', dialect, this.rules.flatMap(fold));
     const search = new Search(path.toLowerCase(), 0, []);
     this.#folded.offerTo(search);
@@ -194,4 +195,9 @@ export class Policy {
     if (search.winner?.type !== 'disallow') return [];
     return this.#matchesBeyond(search, own).filter(({ type }) => type === 'disallow');
   }
+}
+
+/** How many rules a policy holds, which tells a cache what it may grow to. */
+export function ruleCount(policy: Policy): number {
+  return countRules(Policy.rulesOf(policy));
 }

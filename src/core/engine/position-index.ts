@@ -1,5 +1,5 @@
 import type { Finder } from './pattern.ts';
-import { codeAt } from './strings.ts';
+import { codeAt, offsetOf } from './strings.ts';
 
 /**
  * Finds text in an ASCII string 32 positions at a time, from one bit set for each character.
@@ -16,7 +16,11 @@ export function positionIndex(text: string): Finder['indexOf'] {
     // The character that ruled out the last 32 positions is likely to rule out the next.
     let index = 0;
     let row = codeAt(piece, 0) * words;
-    for (let base = from; base <= last; base += 32) {
+    for (
+      let base = offsetOf(text, piece[0] as string, from);
+      base >= 0 && base <= last;
+      base += 32
+    ) {
       let alive = -1;
       for (let left = piece.length; ; ) {
         const at = base + index;

@@ -1,16 +1,16 @@
 import type { Dialect } from '../crawlers/index.ts';
 import { bitOf } from './characters.ts';
 import { END, STAR } from './codes.ts';
-import { normalisePattern } from './escapes.ts';
+import { addExtras, mayBeRespelt, mayNeedExtras } from './extras.ts';
 import type { RuleType } from './groups.ts';
-import { compilePattern, type Pattern } from './pattern.ts';
+import { compileOwn, type Pattern } from './pattern.ts';
 import { patternAt } from './scanner.ts';
 import type { Search } from './search.ts';
 import { codeAt } from './strings.ts';
 import { LONG_LIST, MANY_WILDCARDS, SHORT_LIST, WALKS_BEFORE_SORTING } from './tuning.ts';
 import { WildcardIndex } from './wildcard-index.ts';
 
-/** A compiled pattern, or the offset of an unread one that is its rule's only one. */
+/** A compiled pattern, or the offset of an unread one. */
 export type Candidate = Pattern | number;
 
 /** Whether a character of the file means just itself, in both dialects. */
@@ -20,7 +20,7 @@ function isLiteral(code: number): boolean {
 
 /** Candidates whose prefixes agree on their first `depth` characters. */
 interface Branch {
-  /** Once sorted, in order of the character at `depth`, up to the end of the last fork. */
+  /** Once sorted, in order of the character at `depth`, with those that end there last. */
   candidates: Candidate[];
   depth: number;
   walksLeft: number;
@@ -57,9 +57,11 @@ export class RuleIndex {
   readonly #text: string;
   readonly #textLength: number;
   readonly #dialect: Dialect;
-  readonly #root: Branch;
+  #root: Branch;
+  /** The list has only each rule's own pattern, until a URL could match one of the others. */
+  #lacksExtras: boolean;
 
-  /** It takes the list over. `type` is that of the unread candidates. */
+  /** It takes the list over: with a text, rules of one `type` in it; with none, all their patterns. */
   constructor(
     text: string,
     dialect: Dialect,
@@ -71,12 +73,14 @@ export class RuleIndex {
     this.#text = text;
     this.#textLength = text.length;
     this.#dialect = dialect;
+    this.#lacksExtras = text !== '' && (type === 'allow' || dialect !== 'google');
     // Every path starts with a slash.
     this.#root = branchOf(candidates, 1);
   }
 
   /** Offers a search every pattern that could match its path. */
   offerTo(search: Search): void {
+    if (this.#lacksExtras && mayNeedExtras(search, this.#dialect)) this.#addExtras();
     const { url, start, end } = search;
     for (let branch = this.#root; ; ) {
       if (!branch.forks) {
@@ -88,7 +92,7 @@ export class RuleIndex {
         this.#sort(branch);
       }
       const { depth, stem, ending } = branch;
-      if (stem.length > 0 && !url.startsWith(stem, start + depth - stem.length)) return;
+      if (stem && !url.startsWith(stem, start + depth - stem.length)) return;
       if (Array.isArray(ending)) search.offerAll(ending, depth);
       else ending?.offerTo(search, depth);
       if (start + depth >= end) return;
@@ -108,6 +112,21 @@ export class RuleIndex {
       branch.children ??= new Array(forks.length);
       branch = branch.children[fork] ??= branchOf(branch.candidates.slice(from, to), depth + 1);
     }
+  }
+
+  #addExtras(): void {
+    this.#lacksExtras = false;
+    const { candidates } = this.#root;
+    for (let index = 0; index < this.size; index++) {
+      const candidate = candidates[index] as Candidate;
+      if (
+        this.#dialect === 'google' ||
+        typeof candidate !== 'number' ||
+        mayBeRespelt(this.#text, candidate)
+      )
+        addExtras(this.#compile(candidates, index), this.#dialect, candidates);
+    }
+    if (candidates.length > this.size) this.#root = branchOf(candidates, 1);
   }
 
   #walk(candidates: Candidate[], from: number, to: number, depth: number, search: Search): void {
@@ -148,8 +167,7 @@ export class RuleIndex {
     const candidate = candidates[index] as Candidate;
     if (typeof candidate !== 'number') return candidate;
     const written = patternAt(this.#text, candidate);
-    const text = normalisePattern(written, this.#dialect);
-    candidates[index] = compilePattern(text, this.#type, written, 0, candidate);
+    candidates[index] = compileOwn(this.#type, written, this.#dialect, candidate);
     return candidates[index];
   }
 
@@ -189,12 +207,12 @@ export class RuleIndex {
       runs[code].push(candidates[index] as Candidate);
     }
     const forks: number[] = [];
-    for (let code = 0, total = 0; code < END; code++) {
+    for (let code = 0, total = 0; code <= END; code++) {
       const run = runs[code];
       if (!run) continue;
       for (let index = 0; index < run.length; index++)
         candidates[total++] = run[index] as Candidate;
-      forks.push((total << 7) | code);
+      if (code < END) forks.push((total << 7) | code);
     }
     // Copies, because an array that grew by pushing keeps its spare room.
     branch.forks = forks.slice();

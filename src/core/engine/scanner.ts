@@ -45,7 +45,7 @@ export interface Outline {
 const HIGH_BITS = 0x80808080;
 
 /** The copy. It is reused because allocating one costs as much as scanning it; no call leaves anything in it. */
-const codes = new Uint8Array(3 * SIZE_LIMIT + 16);
+export const codes = new Uint8Array(3 * SIZE_LIMIT + 16);
 const words = new DataView(codes.buffer);
 
 /** Turns a copy in UTF-8 into one byte for each UTF-16 unit, so that offsets are the text's. */
@@ -66,18 +66,19 @@ function narrow(size: number): void {
 }
 
 /** Setting these bits of a word turns its four letters into lower case. */
-export const LOWER_CASE = 0x20202020;
+const LOWER_CASE = 0x20202020;
+
+export function lowerWordAt(at: number): number {
+  return words.getInt32(at, true) | LOWER_CASE;
+}
 
 /** The first four characters of an ASCII text, as one number. */
 export function wordOf(text: string): number {
-  return new DataView(encoder.encode(text).buffer).getInt32(0, true);
+  encoder.encodeInto(text, codes);
+  return lowerWordAt(0);
 }
 
 const [DISA, LLOW, ALLO, USER, GENT] = ['disa', 'llow', 'allo', 'user', 'gent'].map(wordOf);
-
-function lowerWordAt(at: number): number {
-  return words.getInt32(at, true) | LOWER_CASE;
-}
 
 /** Which of `Disallow:`, `Allow:` and `User-agent:` stands here, in any letter case. */
 function usualKeyAt(at: number): KeyKind | undefined {

@@ -1,4 +1,4 @@
-import { compilePattern, matchesPattern } from './pattern.ts';
+import { barePattern, matchesPattern } from './pattern.ts';
 
 export interface Span {
   start: number;
@@ -7,7 +7,7 @@ export interface Span {
 
 /** The parts of an explanation's `path` that the literal text of a match's `compared` covers. */
 export function matchedSpans(compared: string, path: string): Span[] {
-  const pattern = compilePattern(compared);
+  const pattern = barePattern(compared);
   const spans: Span[] = [{ start: 0, end: pattern.prefix.length }];
   const recorder = {
     indexOf(piece: string, from: number): number {
@@ -17,7 +17,7 @@ export function matchedSpans(compared: string, path: string): Span[] {
     },
   };
   if (!matchesPattern(pattern, path, 0, 0, recorder)) return [];
-  const last = pattern.anchored ? (pattern.pieces.at(-1) ?? '') : '';
+  const last = /\*([^*]*)\$$/.exec(compared)?.[1] ?? '';
   spans.push({ start: path.length - last.length, end: path.length });
   return spans.filter(({ start, end }) => end > start);
 }

@@ -15,8 +15,8 @@ export const LONG_LIST = 64;
 export const MANY_WILDCARDS = 48;
 /** Characters searched for wildcards after which it is cheaper to index the URL. */
 export const PLAIN_SEARCH_BUDGET = 100_000;
-/** How many characters are decoded before they are joined into a string. */
-export const CODES_IN_BATCH = 4096;
+/** How many bytes are decoded at a time, in a file that is not all UTF-8. */
+export const BYTES_IN_BATCH = 256;
 /** Above the size of the registry in both dialects; bounds memory where names come from strangers. */
 export const MAX_POLICIES = 512;
 

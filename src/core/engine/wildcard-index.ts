@@ -1,3 +1,4 @@
+import { DOLLAR, STAR } from './codes.ts';
 import type { Pattern } from './pattern.ts';
 import type { Search } from './search.ts';
 import { codeAt } from './strings.ts';
@@ -31,14 +32,15 @@ export class WildcardIndex {
       // The emptiest bucket, since text that many patterns share is likely to be common in URLs too.
       let slot = -1;
       let least = Infinity;
-      for (const piece of pattern.pieces) {
-        for (let at = 0, hash = 0, end = piece.length; at < end; at++) {
-          hash = roll(hash, codeAt(piece, at));
-          const count = this.#buckets[hash % size]?.patterns.length ?? 0;
-          if (at < 2 || count > least) continue;
-          least = count;
-          slot = hash % size;
-        }
+      const { text } = pattern;
+      for (let at = pattern.prefix.length, hash = 0, run = 0; at < text.length; at++) {
+        const code = codeAt(text, at);
+        hash = roll(hash, code);
+        run = code === STAR || code === DOLLAR ? 0 : run + 1;
+        const count = this.#buckets[hash % size]?.patterns.length ?? 0;
+        if (run < 3 || count > least) continue;
+        least = count;
+        slot = hash % size;
       }
       const bucket = this.#buckets[slot];
       if (slot < 0) this.#unfiled.push(pattern);

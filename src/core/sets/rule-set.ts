@@ -32,7 +32,8 @@ class CountedSearch extends Search {
 
   override offer(pattern: Pattern, known: number): void {
     this.offers++;
-    this.pieces += pattern.pieces.length;
+    const { text } = pattern;
+    for (let at = text.indexOf('*'); at >= 0; at = text.indexOf('*', at + 1)) this.pieces++;
     super.offer(pattern, known);
   }
 }

@@ -1,5 +1,5 @@
 import type { Dialect } from '../crawlers/index.ts';
-import { compilePattern, matchesPattern, type Pattern, URL_LIMIT } from '../engine/index.ts';
+import { barePattern, matchesPattern, type Pattern, URL_LIMIT } from '../engine/index.ts';
 import type { Budget } from './budget.ts';
 
 /**
@@ -21,9 +21,8 @@ const NEVER_IN_A_PATH: Record<Dialect, RegExp> = {
 };
 
 /** A pattern as a shape, which starts with a gap where the pattern starts with `*`. */
-export function shapeOf({ prefix, pieces, anchored }: Pattern): Shape {
-  const body = pieces.length === 0 ? prefix : prefix + GAP + pieces.join(GAP);
-  return anchored || body.endsWith(GAP) ? body : body + GAP;
+export function shapeOf({ text }: Pattern): Shape {
+  return (text.endsWith('$') ? text.slice(0, -1) : `${text}*`).replace(/\*+/g, GAP);
 }
 
 /** Shapes that start with `/` and together hold the URLs of a pattern. */
@@ -57,7 +56,7 @@ function tailOf(shape: Shape): string {
 }
 
 function holds(shape: Shape, path: string): boolean {
-  return matchesPattern(compilePattern(`${shape.replaceAll(GAP, '*')}$`), path);
+  return matchesPattern(barePattern(`${shape.replaceAll(GAP, '*')}$`), path);
 }
 
 /** What a crawler might resolve or respell, so that text which holds it may be in no URL. */

@@ -2,7 +2,7 @@
 // 2 kB. So when the shelf is full, the files used longest ago are packed, and only then dropped.
 import { LRUCache } from 'lru-cache';
 import type { Agent } from '../../core/crawlers/index.ts';
-import type { Policy, RequestRate, Robots } from '../../core/engine/index.ts';
+import { type Policy, type RequestRate, type Robots, ruleCount } from '../../core/engine/index.ts';
 import { ExpiringMap } from './expiring-map.ts';
 import { isPrivateOrigin, type KnownFile } from './known-file.ts';
 import { rulesAfter } from './live-file.ts';
@@ -27,7 +27,7 @@ export interface CachedFile extends KnownFile {
 
 // Measured on real files with every rule in use, and rounded up.
 const PARSED_BYTES = 1700;
-const PATTERN_BYTES = 250;
+const RULE_BYTES = 250;
 const LINE_BYTES = 12;
 const PACKED_BYTES = 200;
 /** Parsed files always have this part of the shelf, so that the busy sites stay fast. */
@@ -57,7 +57,10 @@ function parsedSize({ report, robots, policy, packed = '' }: CachedFile): number
   const text = robots?.text ?? '';
   const textBytes = /[^\0-\xff]/.test(text) ? 2 * text.length : text.length;
   const lines = Math.max(occurrences(text, '\n'), occurrences(text, '\r'));
-  const indexBytes = PATTERN_BYTES * (policy?.patternCount ?? 0) + LINE_BYTES * lines;
+  const rules = policy ? ruleCount(policy) : 0;
+  // A rule with a query may come to hold its other spellings too.
+  const respelt = Math.min(rules, occurrences(text, '?'));
+  const indexBytes = RULE_BYTES * (rules + respelt) + LINE_BYTES * lines;
   return PARSED_BYTES + 2 * JSON.stringify(report).length + textBytes + indexBytes + packed.length;
 }
 

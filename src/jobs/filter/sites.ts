@@ -108,11 +108,11 @@ export class Sites {
     const apart = uses.length > 0 ? parse(bytes) : undefined;
     const stated = apart && agents.map((agent) => preferencesFor(apart, agent));
     const preferences = stated?.some(({ isSilent }) => !isSilent) ? stated : undefined;
-    const size = 1000 + bytes.length * (preferences ? 12 : 1) + panel.patternCount * 30;
+    const size = 1000 + bytes.length * (preferences ? 12 : 1) + panel.ruleCount * 30;
     return {
       panel,
       preferences,
-      size: preferences || panel.patternCount > 0 ? size : 0,
+      size: preferences || panel.ruleCount > 0 ? size : 0,
       wasUsed: false,
     };
   }

@@ -103,6 +103,18 @@ test('and where large and small groups of one crawler stand among those of anoth
   );
 });
 
+test("and where the first URL to need a rule's extra patterns meets a grown index", () => {
+  const rules = many(ruleOf(['/', '/', '/*'], [...'ab/?*', 'index.html', '%2F'], 4), 100, 200);
+  const plain = many(pathOf([...'ab'], 4), 10, 10);
+  const needy = many(pathOf([...'ab/?', '%2F'], 4), 30, 30);
+  fc.assert(
+    fc.property(rules, plain, needy, dialects, (lines, first, later, dialect) =>
+      expectPlainVerdicts(forAll(...lines), [...first.map((url) => `${url}a`), ...later], dialect),
+    ),
+    { numRuns: 30 },
+  );
+});
+
 test('and on a long URL that most wildcards nearly match', () => {
   const rules = many(ruleOf(['/*'], ['a*', 'b*', 'ab*', 'ba*', 'bb*'], 6), 200, 200);
   fc.assert(
