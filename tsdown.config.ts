@@ -65,22 +65,29 @@ export default defineConfig([
   // Built apart from the library and as CommonJS, so that it starts from few files and at once.
   {
     ...commonjs,
-    entry: ['src/cli/main.ts'],
-    outDir: 'dist',
+    entry: ['src/cli/program.ts'],
+    outDir: 'dist/command',
     minify: true,
     inputOptions: { preserveEntrySignatures: false },
     deps: { ...shared.deps, alwaysBundle: ['structured-headers', 'fastest-levenshtein'] },
     dts: false,
     outputOptions: {
       ...withoutImport,
-      entryFileNames: 'cli/main.js',
-      chunkFileNames: 'command/[name].cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name].cjs',
       codeSplitting: {
         includeDependenciesRecursively: false,
         groups: [{ name: 'shared', test: SHARED_BY_COMMANDS }],
       },
     },
     plugins: isWhole ? [license({ thirdParty: { output: 'dist/licenses.txt' } })] : [],
+  },
+  {
+    ...commonjs,
+    entry: ['src/cli/main.ts'],
+    outDir: 'dist/cli',
+    dts: false,
+    outputOptions: { entryFileNames: '[name].js' },
     onSuccess: () => writeFileSync('dist/cli/package.json', '{ "type": "commonjs" }\n'),
   },
 ]);
