@@ -14,14 +14,14 @@ import {
   unwantedVerdict,
   writePolicy,
 } from '../generate/index.ts';
-import { partition, printable, shorten } from '../phrases/index.ts';
+import { partition, printable, shorten, withoutPassword } from '../phrases/index.ts';
 import { audienceFor, diff, type Expectation, meantCrawlers, requireFile } from '../sets/index.ts';
 import { type Arrangement, arrange, keyFor } from './arrange.ts';
 import { type Style, tidy } from './choices.ts';
 import { type FileTerms, isKeepable, TermsReader } from './file-terms.ts';
 import { finish } from './finish.ts';
 import { type ImportNote, importNote, type LeftOut } from './notes.ts';
-import { withoutPasswords } from './passwords.ts';
+import { passwordNotes, withoutPasswords } from './passwords.ts';
 import { pinBehaviour } from './pin.ts';
 
 export interface Imported {
@@ -75,7 +75,7 @@ function fileWide(robots: Robots, used: Set<number>): SitePolicy {
 
 /** The rule at fault is one that the reader has never seen, so it goes unnamed. */
 function differing(verdict: UnwantedVerdict): Refusal {
-  return refusal('no-policy', { cause: unwantedText({ ...verdict, rule: null }) });
+  return refusal('no-policy', { cause: withoutPassword(unwantedText({ ...verdict, rule: null })) });
 }
 
 /** Why a policy's file does not do what a file does, if it does not. */
@@ -87,7 +87,7 @@ function objectionTo(policy: SitePolicy, robots: Robots): Refusal | undefined {
     if (!(error instanceof PolicyError)) throw error;
     if (error.code === 'too-large' || error.code === 'undecided') return refusal(error.code, {});
     if (error.code === 'unwanted-verdict') return differing(error.data as UnwantedVerdict);
-    return refusal('no-policy', { cause: error.faults[0]?.text ?? error.message });
+    return refusal('no-policy', { cause: withoutPassword(error.faults[0]?.text ?? error.message) });
   }
   const { equivalent, changes, sitemaps, ...others } = diff(robots, made);
   const [lost] = sitemaps.removed;
@@ -108,7 +108,7 @@ function leftOutOf(robots: Robots, { used, dead }: TermsReader): LeftOut[] {
   return robots.lines.flatMap(({ line, kind, start, end, value }): LeftOut | [] => {
     const isRule = kind === 'allow' || kind === 'disallow';
     if (used.has(line) || !(isRule ? value : kind === 'record' || kind === 'invalid')) return [];
-    const text = robots.text.slice(start, end).trim();
+    const text = withoutPassword(robots.text.slice(start, end).trim());
     const isPacing = /^(?:crawl-delay|request-rate)\W+\d/i.test(text);
     const otherwise = isRule ? 'no-crawler' : isPacing ? 'not-in-force' : 'not-understood';
     const { why = otherwise, by = null } = dead.get(line) ?? {};
@@ -173,7 +173,7 @@ export function importPolicy(file: Robots): Imported | NotImported {
     const last = objections.at(-1);
     const cause = last?.code === 'no-policy' ? last.data.cause : (last?.message ?? '');
     const notes = [
-      ...(lines.length > 0 ? [importNote('password', { lines })] : []),
+      ...passwordNotes(robots, lines, reader.used),
       ...(style.verbatim ? [importNote('verbatim', { cause })] : []),
       ...notesOn(robots, reader, arrangement),
     ];

@@ -33,6 +33,8 @@ const WORDINGS = {
     `Left out ${count(lines.length, 'line')} with no effect: ${lineList(lines.map(({ line }) => line))}.`,
   password: ({ lines }: { lines: number[] }) =>
     `Left out the user name and password of a URL on ${lineList(lines)}. Anyone can read robots.txt, so change that password.`,
+  'password-in-rule': ({ lines }: { lines: number[] }) =>
+    `Kept the user name and password of a URL on ${lineList(lines)}, since the rule would match other URLs without them. Anyone can read robots.txt, so change that password.`,
   verbatim: ({ cause }: { cause: string }) =>
     `The paths are kept as written (verbatim: true), so the longest rule wins, as in the file. Otherwise: ${cause}`,
   'doubtful-name': ({ agents }: { agents: string[] }) =>

@@ -1,6 +1,7 @@
 import { encodeText, parse, type Robots } from '../engine/index.ts';
 import { withoutPassword } from '../phrases/index.ts';
 import { applyEdits } from '../sets/index.ts';
+import { type ImportNote, importNote } from './notes.ts';
 
 /** A file without the passwords in its URLs, and the lines that held one. No verdict changes. */
 export function withoutPasswords(robots: Robots): { robots: Robots; lines: number[] } {
@@ -16,4 +17,23 @@ export function withoutPasswords(robots: Robots): { robots: Robots; lines: numbe
     robots: parse(encodeText(applyEdits(robots.text, edits))),
     lines: edits.map(({ line }) => line),
   };
+}
+
+/** A rule in `used` keeps its password, since it would match other URLs without it. */
+export function passwordNotes(
+  robots: Robots,
+  removed: readonly number[],
+  used: ReadonlySet<number>,
+): ImportNote[] {
+  const inRules = robots.lines.flatMap(({ line, value }) =>
+    withoutPassword(value) === value ? [] : line,
+  );
+  const kept = inRules.filter((line) => used.has(line));
+  const gone = [...new Set([...removed, ...inRules.filter((line) => !used.has(line))])].sort(
+    (a, b) => a - b,
+  );
+  return [
+    ...(gone.length > 0 ? [importNote('password', { lines: gone })] : []),
+    ...(kept.length > 0 ? [importNote('password-in-rule', { lines: kept })] : []),
+  ];
 }

@@ -16,6 +16,6 @@ export {
   ruleLine,
   ruleText,
 } from './rules.ts';
-export { withoutPassword, withoutSecrets } from './secrets.ts';
+export { addressWithoutPassword, withoutPassword, withoutSecrets } from './secrets.ts';
 export { count, formatNumber, lineList, list, printable, shorten } from './text.ts';
 export { tokenMeant } from './token-meant.ts';

@@ -1,6 +1,15 @@
+/** These lines hold an address even with no scheme. On others, `a:b@c` may be a mailto: link. */
+const LOGIN_ON_LINE = /^([ \t]*(?:host|site-?maps?)[ \t]*:[ \t]*(?:\/\/)?)[^\s#/:]+:[^\s#/]*@/gim;
+
 /** Text without the name and password of any URL in it. They are no part of a verdict. */
 export function withoutPassword(text: string): string {
-  return text.includes('@') ? text.replace(/(:[/\\]{2}|^\/\/)[^/\\?#\s]*@/g, '$1') : text;
+  if (!text.includes('@')) return text;
+  return text.replace(/(:[/\\]{2}|^\/\/)[^/\\?#\s]*@/g, '$1').replace(LOGIN_ON_LINE, '$1');
+}
+
+/** The same for text that is meant as an address, and may lack its scheme. */
+export function addressWithoutPassword(address: string): string {
+  return withoutPassword(address).replace(/^[^\s#/:]+:[^\s#/]*@/, '');
 }
 
 /** Also one inside another's value, and one with no name. */

@@ -1,6 +1,6 @@
 import type { Agent, Dialect } from '../crawlers/index.ts';
 import type { AgentLine, Robots, RobotsRecord } from '../engine/index.ts';
-import { partition, withoutPassword } from '../phrases/index.ts';
+import { addressWithoutPassword, partition, withoutPassword } from '../phrases/index.ts';
 import { licensesIn, type Section, sectionsFor, unreadPairs } from '../usage/index.ts';
 import type { Budget } from './budget.ts';
 import { contentIds } from './content-ids.ts';
@@ -136,8 +136,8 @@ function missingFrom(others: Iterable<string>, values: Iterable<string>): string
 
 export function compareLists(before: readonly string[], after: readonly string[]): ListChange {
   return {
-    added: missingFrom(before, after).map(withoutPassword),
-    removed: missingFrom(after, before).map(withoutPassword),
+    added: missingFrom(before, after).map(addressWithoutPassword),
+    removed: missingFrom(after, before).map(addressWithoutPassword),
   };
 }
 
@@ -162,7 +162,7 @@ export function compareCleanParams(files: Files): ListChange {
       const extra = [...params].filter(
         (param) => !others.get(path)?.has(param) && !others.get('')?.has(param),
       );
-      return extra.length > 0 ? `${extra.join('&')} ${path}`.trimEnd() : [];
+      return extra.length > 0 ? withoutPassword(`${extra.join('&')} ${path}`).trimEnd() : [];
     });
   return { added: beyond(before, after), removed: beyond(after, before) };
 }

@@ -273,6 +273,31 @@ it('keeps a no-break space that ends a pattern', () => {
   expect(imported(forAll('Disallow: /a\u00a0')).text).toBe(text);
 });
 
+it.each([
+  'Host: kim:hunter2@shop.example',
+  'Sitemap: kim:hunter2@shop.example/map.xml',
+  'Sitemap: //kim:hunter2@shop.example/map.xml',
+  'Disallow: https://kim:hunter2@shop.example/b',
+])('leaves out the password of "%s"', (line) => {
+  const result = importPolicy(parse(`User-agent: *\nDisallow: /a\n${line}\n`)) as Imported;
+  expect(importedYaml(result) + JSON.stringify(result)).not.toContain('hunter2');
+  expect(result.notes[0]).toMatchObject({ code: 'password', data: { lines: [3] } });
+});
+
+it('keeps a password that a rule matches, and repeats it in no note', () => {
+  const path = '/go?to=https://kim:hunter2@shop.example';
+  const result = importPolicy(parse(forAll(`Disallow: ${path}\nDisallow: ${path}`))) as Imported;
+  expect(result.policy.block).toEqual([path]);
+  expect(JSON.stringify(result.notes)).not.toContain('hunter2');
+  expect(result.notes[1]).toMatchObject({ code: 'password-in-rule', data: { lines: [2] } });
+});
+
+it('takes neither a mail address nor an @ in a path for a password', () => {
+  const records = ['Contact: mailto:kim@shop.example', 'Host: https://blog.example:8443/@kim'];
+  const result = importPolicy(parse(`${records.join('\n')}\n${forAll('Disallow: /a')}`));
+  expect(result.policy?.fileRecords).toEqual(records);
+});
+
 it('leaves out the passwords in URLs, and says so', () => {
   const login = 'https://kim:hunter2@shop.example';
   const result = importPolicy(

@@ -146,3 +146,12 @@ it('a diff names the pairs and licences that it cannot read, and shows no passwo
   expect(result.licenses[0].after).toEqual(['https://a.test/l.xml']);
   expect(JSON.stringify(result)).not.toContain('hunter2');
 });
+
+it('a diff shows no password of an address that lacks its scheme, or of a Clean-param', () => {
+  const login = 'kim:hunter2@a.test';
+  const after = parse(`Host: ${login}\nSitemap: ${login}/s.xml\nClean-param: a https://${login}/b`);
+  const result = diff(parse(''), after);
+  expect(result.leftOut.records.added).toEqual(['host: a.test']);
+  expect(result.sitemaps.added).toEqual(['a.test/s.xml']);
+  expect(JSON.stringify(result)).not.toContain('hunter2');
+});

@@ -1,4 +1,4 @@
-import { withoutPassword } from '../../phrases/index.ts';
+import { addressWithoutPassword } from '../../phrases/index.ts';
 import { quote } from '../phrases.ts';
 import type { LintRule } from '../rule.ts';
 
@@ -34,7 +34,7 @@ export const badSitemap: LintRule<BadSitemap> = {
     for (const record of records) {
       if (record.type !== 'sitemap') continue;
       const { line } = record;
-      const value = withoutPassword(record.value);
+      const value = addressWithoutPassword(record.value);
       if (!value) {
         yield { line, data: { fault: 'empty' }, severity: 'note' };
       } else if (value !== record.value) {
