@@ -147,3 +147,25 @@ it('writes YAML that reads back, in which comments stay comments', async () => {
   expect(yaml).toContain('- /private-files/ # b');
   expect(() => configToYaml({ policy: { block: ['a'] } })).toThrow('must start with /');
 });
+
+describe('megabytes of faults', () => {
+  it.each([
+    ['- @\n', ':1: Plain value cannot start'],
+    ['a: 1\n', ':2: Map keys must be unique'],
+    ['a:\n\tb: 1\n', ':2: Tabs are not allowed'],
+    ['[]', ':1: Unexpected flow-seq-start'],
+    ['- &a x\n', ':10001: There are over 10,000 anchors'],
+    ['- !a x\n', ':10001: There are over 10,000 anchors'],
+  ])('such as %j are refused at once, with the first', (line, message) => {
+    const start = performance.now();
+    expect(() => parseConfig(line.repeat(4_000_000 / line.length))).toThrow(message);
+    expect(performance.now() - start).toBeLessThan(2000);
+  });
+
+  it('are not seen in a long file that is sound, wherever its opening is cut', () => {
+    const block = Array.from({ length: 2000 }, (_, at) => `/folder/${at}/`);
+    const json = JSON.stringify({ policy: { block, comment: 'word '.repeat(100) } }, null, 1);
+    for (let shift = 0; shift < 24; shift++)
+      expect(parseConfig('\n'.repeat(shift) + json).policy?.block).toEqual(block);
+  });
+});
