@@ -1,18 +1,22 @@
 import type { Command } from 'commander';
-import type { PurposeSet } from '../../core/crawlers/index.ts';
 import { completeAddress } from '../../io/tables/index.ts';
 import { history } from '../../jobs/monitor/index.ts';
 import { historyReport } from '../../wording/monitor/index.ts';
 import { exitWith, NO_ANSWER } from '../exit.ts';
 import { EVENT_COLUMNS, eventRows } from '../monitor/rows.ts';
-import { collect, examples, namedAgents, purposeOption, reportFormatOption } from '../options.ts';
+import {
+  addCrawlerOptions,
+  type CrawlerOptions,
+  collect,
+  examples,
+  namedAgents,
+  reportFormatOption,
+} from '../options.ts';
 import { printResult, type ReportFormat } from '../report.ts';
 import { indexOption, noticeDamage, showIndexing } from '../source.ts';
 
-interface Flags {
+interface Flags extends CrawlerOptions {
   archive: string[];
-  agent?: string[];
-  purpose?: PurposeSet[];
   index?: string;
   format: ReportFormat;
 }
@@ -25,12 +29,13 @@ function pageOf(site: string): string | undefined {
 }
 
 async function run(site: string, page: string | undefined, flags: Flags): Promise<void> {
-  const { archive, index, format } = flags;
+  const { archive, dialect, index, format } = flags;
   const agents = namedAgents(flags);
   const result = await history(site, {
     archive,
     url: page === undefined ? pageOf(site) : (completeAddress(page) ?? page),
     agents: agents.length > 0 ? agents : undefined,
+    dialect,
     index,
     onProgress: showIndexing,
   });
@@ -48,9 +53,8 @@ export function define(command: Command): void {
   command
     .argument('<site>', 'a host, or the URL of a page')
     .argument('[url]', 'a URL or path of the site: say when it flipped')
-    .requiredOption('--archive <path>', 'any archive (repeatable)', collect)
-    .option('--agent <name>', 'a crawler to follow (repeatable)', collect)
-    .addOption(purposeOption())
+    .requiredOption('--archive <path>', 'any archive (repeatable)', collect);
+  addCrawlerOptions(command)
     .addOption(indexOption())
     .addOption(reportFormatOption())
     .addHelpText(

@@ -10,7 +10,7 @@ import { addNetworkOptions, httpOptions, type NetworkOptions } from '../network.
 import { examples, reportFormatOption, wholeNumber } from '../options.ts';
 import { notice, outputClosed, showProgress } from '../output.ts';
 import { printResult, type ReportFormat } from '../report.ts';
-import { noticeDamage } from '../source.ts';
+import { indexOption, noticeDamage, showIndexing } from '../source.ts';
 import { listedOrigins, refuseAddress } from '../survey/site-list.ts';
 import { columnOption, rejectUrl, urlsFromList } from '../url-input.ts';
 
@@ -20,6 +20,7 @@ interface Flags extends NetworkOptions {
   column?: string;
   urls?: string;
   webhook?: string;
+  index?: string;
   recheck: number;
   concurrency: number;
   format: ReportFormat;
@@ -63,7 +64,7 @@ async function print(findings: MonitorFindings, { format, webhook }: Flags): Pro
 }
 
 async function run(sites: string, flags: Flags): Promise<void> {
-  const { archive, column, urls, recheck, concurrency } = flags;
+  const { archive, column, urls, index, recheck, concurrency } = flags;
   // CI gives a secret that is not set as an empty text.
   const webhook = flags.webhook || undefined;
   if (webhook && !isWebhook(webhook)) throw new Error('The webhook must be an http or https URL.');
@@ -75,8 +76,10 @@ async function run(sites: string, flags: Flags): Promise<void> {
     webhook,
     recheckAfter: recheck * 1000,
     concurrency,
+    index,
     http: httpOptions(flags),
     onFindings: (findings) => print(findings, flags),
+    onIndexing: showIndexing,
     onProgress: ({ fetched, total }) =>
       showProgress(() => `${formatNumber(fetched)} of ${count(total, 'site')}`),
   });
@@ -106,7 +109,8 @@ export function define(command: Command): void {
       wholeNumber(0, 3600),
       2,
     )
-    .option('--concurrency <n>', 'the most fetches at once', wholeNumber(1, 1000), 64);
+    .option('--concurrency <n>', 'the most fetches at once', wholeNumber(1, 1000), 64)
+    .addOption(indexOption());
   addNetworkOptions(command)
     .addOption(reportFormatOption())
     .addHelpText(

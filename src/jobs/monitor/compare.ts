@@ -1,4 +1,4 @@
-import { crawlersFor } from '../../core/crawlers/index.ts';
+import { crawlersFor, type Dialect } from '../../core/crawlers/index.ts';
 import type { Robots } from '../../core/engine/index.ts';
 import { type Finding, type LintCode, type LintOptions, lint } from '../../core/lint/index.ts';
 import { crawlerSetText, partition } from '../../core/phrases/index.ts';
@@ -11,12 +11,22 @@ const WHOLE_FILE: readonly LintCode[] = ['not-robots-txt', 'wrong-encoding', 'to
 const MOST_ALIKE = 5;
 
 /** Those of some crawlers that may fetch no page. */
-export function shutOutOf(robots: Robots, agents: readonly string[]): Set<string> {
-  const all = agents.length > 0 ? accessByCrawler(robots, { agents }) : [];
+export function shutOutOf(
+  robots: Robots,
+  agents: readonly string[],
+  dialect?: Dialect,
+): Set<string> {
+  const all = agents.length > 0 ? accessByCrawler(robots, { agents, dialect }) : [];
   return new Set(all.filter(({ level }) => level === 'closed').map(({ agent }) => agent));
 }
 
-function verdictEvents(origin: string, before: Robots, after: Robots, result: Diff): SiteEvent[] {
+function verdictEvents(
+  origin: string,
+  before: Robots,
+  after: Robots,
+  result: Diff,
+  dialect?: Dialect,
+): SiteEvent[] {
   const crawlers = (agents: string[], path = '/') => ({
     agents,
     who: crawlerSetText(agents, agents.includes('*') ? result.agents : []),
@@ -26,7 +36,7 @@ function verdictEvents(origin: string, before: Robots, after: Robots, result: Di
     result.changes.flatMap((each) => (each.change === 'blocked' ? each.agents : [])),
   );
   const affected = result.agents.filter((name) => losing.has(name));
-  const [was, is] = [shutOutOf(before, affected), shutOutOf(after, affected)];
+  const [was, is] = [shutOutOf(before, affected, dialect), shutOutOf(after, affected, dialect)];
   const closed = affected.filter((name) => is.has(name) && !was.has(name));
   const lost = new Set(closed);
   const search = SEARCH.filter((name) => lost.has(name));
@@ -34,8 +44,8 @@ function verdictEvents(origin: string, before: Robots, after: Robots, result: Di
     (name) =>
       losing.has(name) &&
       !is.has(name) &&
-      before.isAllowed('/', name) &&
-      !after.isAllowed('/', name),
+      before.forAgent(name, { dialect }).isAllowed('/') &&
+      !after.forAgent(name, { dialect }).isAllowed('/'),
   );
   const events: SiteEvent[] = [];
   if (search.length > 0) events.push(event('search-shut-out', crawlers(search)));
@@ -43,7 +53,9 @@ function verdictEvents(origin: string, before: Robots, after: Robots, result: Di
   const others = closed.filter((name) => !search.includes(name));
   if (others.length > 0) {
     // "Every crawler but GPTBot" would read as if it were spared, where it was shut out already.
-    const { who } = crawlers(lost.has('*') ? [...shutOutOf(after, result.agents)] : others);
+    const { who } = crawlers(
+      lost.has('*') ? [...shutOutOf(after, result.agents, dialect)] : others,
+    );
     events.push(event('shut-out', { ...crawlers(others), who }));
   }
 
@@ -132,9 +144,13 @@ export function compareFiles(
   before: Robots,
   after: Robots,
   linting: LintOptions,
+  dialect?: Dialect,
 ): { diff: Diff; events: SiteEvent[] } {
-  const result = diff(before, after);
-  const events = [...verdictEvents(origin, before, after, result), ...settingEvents(result)];
+  const result = diff(before, after, { dialect });
+  const events = [
+    ...verdictEvents(origin, before, after, result, dialect),
+    ...settingEvents(result),
+  ];
   const isShutOut = events.some(({ code }) => code === 'search-shut-out');
   return { diff: result, events: [...events, ...lintEvents(before, after, linting, isShutOut)] };
 }

@@ -1,4 +1,10 @@
-import { type AgentInput, crawlersFor, resolveAgent } from '../../core/crawlers/index.ts';
+import {
+  type AgentInput,
+  crawlersFor,
+  DIALECTS,
+  type Dialect,
+  resolveAgent,
+} from '../../core/crawlers/index.ts';
 import { parse, type Robots, requestPath } from '../../core/engine/index.ts';
 import {
   A_FUNCTION,
@@ -8,6 +14,7 @@ import {
   checkOptions,
   listOf,
   OptionError,
+  oneOf,
 } from '../../core/options/index.ts';
 import { accessByCrawler, type Flip, flipFinder, meantCrawlers } from '../../core/sets/index.ts';
 import {
@@ -26,6 +33,8 @@ export interface HistoryOptions extends ArchiveOptions {
   url?: string | undefined;
   /** Whom to follow. By default the AI crawlers for `shutOut`, and every crawler for `url`. */
   agents?: readonly AgentInput[] | undefined;
+  /** How to read the files, instead of each crawler's own way. */
+  dialect?: Dialect | undefined;
 }
 
 /** A stretch in which a crawler could fetch no page. Its times are those of versions. */
@@ -79,13 +88,16 @@ type Dated = { time: string | null; robots: Robots };
 function stretches(
   files: readonly Dated[],
   agents: readonly string[],
+  dialect: Dialect | undefined,
 ): Pick<History, 'shutOut' | 'undecided'> {
   const undecided = new Set<string>();
   const all: ShutOut[] = [];
   const lasting = new Map<string, ShutOut>();
   for (const [at, { time, robots }] of files.entries()) {
     const closed = new Set<string>();
-    for (const { agent, level } of agents.length > 0 ? accessByCrawler(robots, { agents }) : []) {
+    for (const { agent, level } of agents.length > 0
+      ? accessByCrawler(robots, { agents, dialect })
+      : []) {
       if (level === 'undecided') undecided.add(agent);
       // What is not known neither starts a stretch nor ends one.
       if (level === 'closed' || (level === 'undecided' && lasting.has(agent))) closed.add(agent);
@@ -109,12 +121,13 @@ function followUrl(
   url: string,
   files: readonly Dated[],
   chosen: readonly AgentInput[] | undefined,
+  dialect: Dialect | undefined,
 ): UrlHistory {
   const all = files.map(({ robots }) => robots);
-  const agents = chosen?.map((agent) => resolveAgent(agent)) ?? meantCrawlers(all);
+  const agents = chosen?.map((agent) => resolveAgent(agent)) ?? meantCrawlers(all, { dialect });
   const path = requestPath(url);
   const between = (before: Robots, after: Robots): Flip[] =>
-    flipFinder(before, after, agents)(path);
+    flipFinder(before, after, agents, dialect)(path);
   const blockedIn = (at: number): string[] =>
     between(parse(''), (files.at(at) as Dated).robots).flatMap((flip) => flip.agents);
   const flips = files
@@ -137,11 +150,12 @@ export async function history(address: string, options: HistoryOptions): Promise
     archive: CHECKED_LATER,
     url: A_STRING,
     agents: listOf(CHECKED_LATER),
+    dialect: oneOf(DIALECTS),
     index: AN_INDEX,
     onProgress: A_FUNCTION,
     signal: A_SIGNAL,
   });
-  const { archive: paths, url, agents, ...opening } = options;
+  const { archive: paths, url, agents, dialect, ...opening } = options;
   if (!paths) throw new OptionError('archive', 'the path of an archive, or several');
   const site = originOfSite(address);
   const followed = url === undefined ? undefined : site + requestPath(url, site);
@@ -149,7 +163,7 @@ export async function history(address: string, options: HistoryOptions): Promise
     agents?.map((agent) => resolveAgent(agent).name) ?? crawlersFor('ai').map(({ token }) => token);
   const archive = await openArchive(paths, opening);
   try {
-    const timeline = new Timeline(site);
+    const timeline = new Timeline(site, {}, dialect);
     const versions: Version[] = [];
     const files: Dated[] = [];
     for (const answer of await archive.versions(site)) {
@@ -163,9 +177,9 @@ export async function history(address: string, options: HistoryOptions): Promise
       site,
       hasRules: files.length > 0,
       versions,
-      ...stretches(files, names),
+      ...stretches(files, names, dialect),
       isAboutAi: !agents,
-      url: followed && files.length > 0 ? followUrl(followed, files, agents) : null,
+      url: followed && files.length > 0 ? followUrl(followed, files, agents, dialect) : null,
       similar: versions.length === 0 ? await twinsOf(archive, site) : [],
       damaged: archive.damaged,
     };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { originOf, requestPath } from '../../core/engine/index.ts';
 import { OptionError } from '../../core/options/index.ts';
+import { formatNumber } from '../../core/phrases/index.ts';
 import { type Archive, openArchive, openArchiveWriter } from '../../io/archive/index.ts';
 import { withLock } from '../../io/files/index.ts';
 import { HttpClient } from '../../io/http/index.ts';
@@ -23,6 +24,22 @@ import { messageFor, post } from './webhook.ts';
 
 /** Many sites may redirect to one server. */
 const MOST_FROM_ONE_SERVER = 8;
+/** A run holds every site's state and report in memory. */
+const MOST_SITES = 100_000;
+
+async function originsOf(listed: Iterable<string> | AsyncIterable<string>): Promise<string[]> {
+  const origins = new Set<string>();
+  for await (const site of isStream(listed) ? listed : []) {
+    if (origins.add(originOfSite(site)).size > MOST_SITES)
+      throw new OptionError(
+        'sites',
+        `a list of at most ${formatNumber(MOST_SITES)}. Split the list, and give each part its own archive`,
+      );
+  }
+  if (origins.size === 0)
+    throw new OptionError('sites', 'an array or a stream of at least one site');
+  return [...origins];
+}
 
 async function sortUrls(
   urls: MonitorOptions['urls'] = [],
@@ -69,17 +86,15 @@ export async function monitor(
   options: MonitorOptions,
 ): Promise<MonitorResult> {
   checkMonitorOptions(options);
-  const origins = new Set<string>();
-  if (isStream(listed)) for await (const site of listed) origins.add(originOfSite(site));
-  if (origins.size === 0)
-    throw new OptionError('sites', 'an array or a stream of at least one site');
-  const sites = [...origins];
+  const sites = await originsOf(listed);
   const {
     archive: folder,
     webhook,
     concurrency = 64,
     recheckAfter = 2000,
+    index,
     onFindings,
+    onIndexing,
     onProgress,
   } = options;
   const expected = new Expected(options.config);
@@ -102,7 +117,7 @@ export async function monitor(
       if (writeErrors.length === 0) await writeState(statePath, state).catch(onWriteError);
     };
 
-    const archive = await openArchive(folder, { signal });
+    const archive = await openArchive(folder, { index, signal, onProgress: onIndexing });
     try {
       if (await adoptSites(sites, state, archive)) await save();
       const fetch = hostLimitedFetcher(http, { most: MOST_FROM_ONE_SERVER, by: 'origin', signal });

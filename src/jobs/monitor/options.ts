@@ -8,6 +8,7 @@ import {
   checkOptions,
   OptionError,
 } from '../../core/options/index.ts';
+import { AN_INDEX, type ArchiveOptions } from '../../io/archive/index.ts';
 import { HTTP_OPTION_RULES, type HttpOptions } from '../../io/http/index.ts';
 import type { WatchedSite } from './review.ts';
 import type { Version } from './timeline.ts';
@@ -25,10 +26,12 @@ export interface MonitorOptions {
   recheckAfter?: number | undefined;
   /** The most fetches at once. By default 64. */
   concurrency?: number | undefined;
+  index?: ArchiveOptions['index'];
   http?: Partial<HttpOptions> | undefined;
   /** Is awaited before the changes count as reported. If it throws, the next run has them again. */
   onFindings?: ((findings: MonitorFindings) => unknown) | undefined;
   onProgress?: ((progress: { fetched: number; total: number }) => void) | undefined;
+  onIndexing?: ArchiveOptions['onProgress'];
   signal?: AbortSignal | undefined;
 }
 
@@ -73,9 +76,11 @@ export function checkMonitorOptions(options: MonitorOptions): void {
     webhook: ['an http or https URL', isWebhook],
     recheckAfter: atLeast(0),
     concurrency: atLeast(1),
+    index: AN_INDEX,
     http: AN_OBJECT,
     onFindings: A_FUNCTION,
     onProgress: A_FUNCTION,
+    onIndexing: A_FUNCTION,
     signal: A_SIGNAL,
   });
   checkOptions(options.http ?? {}, HTTP_OPTION_RULES);

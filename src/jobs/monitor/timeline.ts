@@ -1,3 +1,4 @@
+import type { Dialect } from '../../core/crawlers/index.ts';
 import type { Robots } from '../../core/engine/index.ts';
 import type { LintOptions } from '../../core/lint/index.ts';
 import { problemsOf } from '../../core/phrases/index.ts';
@@ -44,6 +45,7 @@ function conditionOf({
 export class Timeline {
   readonly #site: string;
   readonly #linting: LintOptions;
+  readonly #dialect: Dialect | undefined;
   /** The first of the answers that are in the same condition as the last. */
   #since: Answer | undefined;
   #last: Answer | undefined;
@@ -51,9 +53,10 @@ export class Timeline {
   /** When the file went, if there was one and it has not come back. */
   #gone: Answer | undefined;
 
-  constructor(site: string, linting: LintOptions = {}) {
+  constructor(site: string, linting: LintOptions = {}, dialect?: Dialect) {
     this.#site = site;
     this.#linting = linting;
+    this.#dialect = dialect;
   }
 
   /** The last rules that were known. */
@@ -103,7 +106,7 @@ export class Timeline {
     }
     const compared =
       robots && known?.robots
-        ? compareFiles(this.#site, known.robots, robots, this.#linting)
+        ? compareFiles(this.#site, known.robots, robots, this.#linting, this.#dialect)
         : undefined;
     events.push(...(compared?.events ?? []));
     if (known && report.state === 'found' && isForbidden(known.report.status))
@@ -115,7 +118,7 @@ export class Timeline {
           status: report.status,
           problems: problemsOf(robots),
           hasFile: report.state === 'found',
-          isClosed: shutOutOf(robots, ['Googlebot']).size > 0,
+          isClosed: shutOutOf(robots, ['Googlebot'], this.#dialect).size > 0,
         }),
       );
     if (compared && events.length === 0) {

@@ -109,3 +109,16 @@ test('crawlers that lose a URL to the same rule, each in its own group, are name
     /Newly blocked for CCBot, GPTBot and Kestrel Pro\.\s+Disallow: \/ \(lines 2, 4 and 6\)/,
   );
 });
+
+test('a dialect holds for the versions, the stretches and the URL', async () => {
+  // Google's parser ends a name at a digit, so only it takes this for GPTBot.
+  const archive = crawls({ body: OPEN }, { body: without('GPTBot2') });
+  const run = async (...flags: string[]) => {
+    const args = ['history', 'shop.example', '/a', '--archive', archive, '--format', 'json'];
+    const { versions, shutOut, url } = JSON.parse((await robotwise([...args, ...flags])).stdout);
+    const lists = [versions[1].events[0].data.agents, url.blockedAtLast];
+    return [shutOut.length > 0, ...lists.map((agents) => agents.includes('GPTBot'))];
+  };
+  expect(await run()).toEqual([false, false, false]);
+  expect(await run('--dialect', 'google')).toEqual([true, true, true]);
+});

@@ -406,3 +406,25 @@ test("the examples from the user's URLs hold no secret", async () => {
   expect(result.changes[0].urls?.changes[0].examples).toEqual(['/sale/?page=2&token=…']);
   expect(JSON.stringify(result)).not.toContain('hunter2');
 });
+
+test('a list of over 100,000 sites is refused before any is fetched', async () => {
+  const { archive } = await watch(OPEN);
+  const sites = Array.from(
+    { length: 100_001 },
+    (_, at) => `http://127.1.${at % 2}.1:${1 + (at >> 1)}`,
+  );
+  const run = monitor(sites, { archive, signal: AbortSignal.abort() });
+  await expect(run).rejects.toThrow('at most 100,000');
+});
+
+test('the archive is indexed with progress, and where the caller says', async () => {
+  const site = await watch(OPEN);
+  await site.run();
+  const [index, onIndexing] = [join(site.cwd, 'index'), vi.fn()];
+  expect((await site.run({ index, onIndexing })).status).toBe('unchanged');
+  expect(onIndexing).toHaveBeenCalled();
+  expect(readdirSync(index)).not.toEqual([]);
+  site.serve(CLOSED);
+  expect((await site.command('--index', 'index')).status).toBe(1);
+  expect((await site.command('--index', 'index')).status).toBe(0);
+});
