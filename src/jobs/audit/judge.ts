@@ -84,8 +84,7 @@ export async function judge(site: Site, lead: Lead): Promise<boolean> {
   const severity = kind.severity === 'error' && !host.isOwn ? 'warning' : kind.severity;
   for (const block of rulebook.blocks(url)) {
     const agents = block.agents.filter((agent) => !absent.includes(agent));
-    if (agents.length > 0)
-      site.ledger.addBlocked({ code: kind.code, severity }, rulebook, { ...block, agents }, chain);
+    site.ledger.addBlocked({ code: kind.code, severity }, rulebook, { ...block, agents }, chain);
   }
   return true;
 }

@@ -20,6 +20,7 @@ const PLURALS: Partial<Record<Subject, string>> = {
   'stylesheet or script': 'stylesheets and scripts',
 };
 const UNCHECKED_FOR: Partial<Record<Subject, string>> = {
+  crawler: ', for blocked URLs',
   page: ', for noindex and resources',
   'stylesheet or script': ', for what is loaded in turn',
 };
@@ -72,6 +73,18 @@ function isOutdone({ cause, blocked }: OpenFinding, all: readonly OpenFinding[])
 export class Ledger {
   readonly #findings = new Map<string, OpenFinding>();
   readonly #unchecked = new Map<string, Omit<Unchecked, 'message'>>();
+  readonly #exempt = new Set<string>();
+
+  /** Keeps a crawler out of all findings about blocked URLs, and says why. */
+  exempt(agent: string, why: Reason): void {
+    this.#exempt.add(agent);
+    this.leave('crawler', why, agent);
+  }
+
+  /** Those of some crawlers to which a blocked URL is a loss. */
+  affected(agents: readonly string[]): string[] {
+    return agents.filter((agent) => !this.#exempt.has(agent));
+  }
 
   add(cause: Cause, examples: readonly AuditExample[] = [], agents: readonly string[] = []): void {
     const finding = this.#open(cause, agents);
@@ -84,9 +97,11 @@ export class Ledger {
   addBlocked(
     kind: { code: RuleCode; severity: Severity },
     rulebook: Rulebook,
-    { rule, agents }: Block,
+    { rule, agents: stopped }: Block,
     chain: readonly Step[],
   ): void {
+    const agents = this.affected(stopped);
+    if (agents.length === 0) return;
     const { code, severity } = kind;
     const cause = { code, severity, source: rulebook.name, line: rule.line, data: { rule } };
     const finding = this.#open(cause, agents);

@@ -57,8 +57,7 @@ export class PreferenceChecks {
 
     for (const block of host.crawlers.blocks(url)) {
       const agents = block.agents.filter((name) => told.has(name));
-      if (agents.length > 0)
-        ledger.addBlocked(KINDS.link, host.crawlers, { ...block, agents }, chain);
+      ledger.addBlocked(KINDS.link, host.crawlers, { ...block, agents }, chain);
     }
     const agents = admitted.filter((name) => told.has(name));
     const evidence = told.get(agents[0] ?? '');

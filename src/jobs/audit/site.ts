@@ -3,6 +3,7 @@ import { type Agent, agentNamed, crawlersFor } from '../../core/crawlers/index.t
 import { encodeText, parse, type Robots } from '../../core/engine/index.ts';
 import type { SiteFile } from '../../io/gate/index.ts';
 import type { HttpResponse, RequestOptions, Zone } from '../../io/http/index.ts';
+import { exemptionOf } from './exemption.ts';
 import type { Fetcher } from './fetcher.ts';
 import { Ledger } from './ledger.ts';
 import type { Settings } from './options.ts';
@@ -26,7 +27,7 @@ export interface UnknownHost {
 }
 
 const PREVIEWERS = crawlersFor('social')
-  .filter(({ obeysRobots }) => obeysRobots !== 'no')
+  .filter(({ token }) => !exemptionOf(token))
   .map(({ token }) => agentNamed(token));
 
 /**
@@ -70,6 +71,10 @@ export class Site {
     this.file = file;
     this.fetcher = fetcher;
     this.settings = settings;
+    for (const { name } of settings.agents) {
+      const why = exemptionOf(name);
+      if (why) this.ledger.exempt(name, why);
+    }
   }
 
   owns(origin: string): boolean {

@@ -79,6 +79,7 @@ export type SiteFinding = {
 
 export type Subject =
   | 'site'
+  | 'crawler'
   | 'twin'
   | 'sitemap'
   | 'sitemap URL'

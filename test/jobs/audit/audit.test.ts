@@ -226,6 +226,24 @@ describe('resources', () => {
     );
   });
 
+  test.each([
+    ['Google-Extended', 'control-only'],
+    ['YandexAdditional', 'control-only'],
+    ['anthropic-ai', 'retired'],
+    ['Perplexity-User', 'ignores-rules'],
+  ])('%s loses nothing by a rule, so no edit is for it', async (agent, code) => {
+    const rules = ['skin', 'code', 'photos', 'tea'].map((folder) => `Disallow: /${folder}/`);
+    const { origin } = await shop(rules.join('\n'), { '/tea/black': NOINDEX });
+    const alone = await audit(origin, { agents: [agent], fetchBlocked: true });
+    expect([found(alone), alone.complete]).toEqual([[], true]);
+    expect(alone.unchecked).toMatchObject([{ what: 'crawler', code, examples: [agent] }]);
+
+    const { findings } = await audit(origin, { agents: [agent, 'bingbot'], fetchBlocked: true });
+    expect(findings.map(({ agents, fix }) => [agents, fix?.request.agents])).toEqual(
+      Array(5).fill([['bingbot'], ['bingbot']]),
+    );
+  });
+
   test("each is judged by its own host's file", async () => {
     const cdn = await serve({ '/robots.txt': 'User-agent: Googlebot\nDisallow: /lib/' });
     const down = await serve({ '/robots.txt': 500 });

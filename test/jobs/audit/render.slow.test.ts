@@ -46,6 +46,12 @@ test('an app whose content comes from a blocked API loses it, and the edit opens
   expect(status).toBe(0);
 });
 
+test('no page is rendered for a token that fetches nothing', async () => {
+  const { origin } = await serve(await singlePageApp());
+  const result = await audit(origin, { ...RENDER, agents: ['Google-Extended'] });
+  expect([found(result), result.rendered?.pages]).toEqual([[], []]);
+});
+
 test("each hop is judged by its own host's file, a worker's too", async () => {
   const cors = { 'access-control-allow-origin': '*' };
   const api = await serve({

@@ -48,8 +48,9 @@ class PageRenders {
 
   async check(judged: Set<string>): Promise<Render[]> {
     const { url, host, chain } = this.#page;
+    const admitted = this.#site.ledger.affected(host.crawlers.admitted(url));
+    if (admitted.length === 0) return [];
     const [visitor, { asked, unanswered }] = await this.#show(() => false);
-    const admitted = host.crawlers.admitted(url);
     const stopping = (agent: string, all = asked): Asked[] =>
       [...all.values()].filter(({ stopped }) => stopped.includes(agent));
     const isUntried = (each: Asked): boolean =>
