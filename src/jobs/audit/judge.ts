@@ -32,6 +32,7 @@ export const KINDS: Record<Via, Kind> = {
   // The script may never come to run it.
   'dynamic-import': { ...RENDERING, severity: 'warning' },
   worker: { ...RENDERING, severity: 'warning' },
+  'import-scripts': { ...RENDERING, severity: 'warning' },
   frame: { code: 'frame-blocked', severity: 'warning' },
   preload: RENDERING,
   image: IMAGE,

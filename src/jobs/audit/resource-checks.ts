@@ -29,8 +29,17 @@ const READERS: Partial<Record<Via, Reader>> = {
   import: inScript,
   'dynamic-import': inScript,
   worker: inScript,
+  'import-scripts': inScript,
   manifest: inManifest,
 };
+
+/** The address, after redirects, of the worker in which a chain's last script runs, if any. */
+function workerOf(chain: readonly Step[]): string | undefined {
+  let at = chain.findLastIndex(({ via }) => via === 'worker');
+  if (at < 0) return undefined;
+  while (chain[at + 1]?.via === 'redirect') at++;
+  return chain[at]?.url;
+}
 
 /** A page that was read, and the host that governs it. */
 export interface ReadPage {
@@ -98,7 +107,7 @@ export class ResourceChecks {
         const base = hops.at(-1) ?? url;
         const addresses =
           READERS[via] === inScript
-            ? located(named, { script: base, page: pageUrl, importMap })
+            ? located(named, { script: base, page: pageUrl, worker: workerOf(chain), importMap })
             : named;
         next.push(leadsFrom(chain, zone, resolved(addresses, base)));
       }

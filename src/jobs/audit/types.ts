@@ -20,6 +20,7 @@ export type Via =
   | 'import'
   | 'dynamic-import'
   | 'worker'
+  | 'import-scripts'
   | 'frame'
   | 'preload'
   | 'image'

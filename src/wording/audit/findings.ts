@@ -14,6 +14,7 @@ const VIA_WORDS: Partial<Record<Via, string>> = {
   redirect: 'redirects to',
   'css-import': '@import',
   'dynamic-import': 'import()',
+  'import-scripts': 'importScripts()',
   api: 'fetches',
   request: 'fetches',
 };

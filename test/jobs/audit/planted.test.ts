@@ -220,6 +220,26 @@ test("a page's addresses are read in its own encoding", async () => {
   ]);
 });
 
+test("what a worker loads is relative to the worker's address", async () => {
+  const { origin } = await shop('Disallow: /jobs/x/\nDisallow: /x/', {
+    '/code/a.js': js(`new Worker('/w.js'); if (isWorker) importScripts('/x/page.js')`),
+    '/w.js': redirect('/jobs/w.js'),
+    '/jobs/w.js': js(`importScripts('x/1.js', "/lib/b.js",\n'x/2.js'), 'x/no.js';
+      // importScripts('x/no.js')
+      importScripts('x/' + name); importScripts(\`x/\${name}\`); other.importScripts('x/no.js')`),
+    '/lib/b.js': js(`self.importScripts('x/3.js'); new Worker('x/4.js')`),
+  });
+  const result = await audit(origin);
+  const worker = 'resource-blocked / /code/a.js /w.js /jobs/w.js';
+  expect(chains(result)).toEqual([
+    `${worker} /jobs/x/1.js`,
+    `${worker} /jobs/x/2.js`,
+    `${worker} /lib/b.js /jobs/x/3.js`,
+    `${worker} /lib/b.js /jobs/x/4.js`,
+  ]);
+  expect(result.findings.map(({ severity }) => severity)).toEqual(['warning']);
+});
+
 test('frames and workers are found without a browser', async () => {
   const { origin } = await shop('Disallow: /x/', {
     '/': html('<iframe src=/x/map></iframe><script type=module src=/code/a.js></script>'),

@@ -8,19 +8,31 @@ const IS_ADDRESS = /^(?:\.{0,2}\/|https?:)/i;
 
 const NEW_WORKER = /\bnew\s+(?:Shared)?Worker\s*\((\s*new\s+URL\s*\()?/g;
 const FROM_SCRIPT = /["'`]\s*,\s*import\.meta\.url\b/y;
+const IMPORT_SCRIPTS = /(?<![\w$.])(?:self\.|globalThis\.)?importScripts\s*\(/g;
+const STRING_ARGUMENTS = /[(,]\s*["'`]([^"'`\\$]*)["'`]\s*(?=[,)])/gy;
 
-/** The modules that a script imports, and the workers that it starts. Throws where it is no JavaScript. */
+/** The scripts that a script imports, and the workers that it starts. Throws where it is no JavaScript. */
 export async function inScript(source: string): Promise<Named[]> {
   if (!/import|export|Worker/.test(source)) return [];
   await init();
-  // Each `new Worker(` is respelt as `import(`, so that the lexer tells code from comments and strings.
+  // These calls are respelt as `import(`, so that the lexer tells code from comments and strings.
   const takesUrl = new Map<number, boolean>();
-  const respelt = source.replace(NEW_WORKER, (call: string, url: unknown, at: number) => {
-    takesUrl.set(at + call.length - 1, Boolean(url));
-    return (url ? '(import(' : 'import(').padStart(call.length);
-  });
+  const takesScripts = new Set<number>();
+  const respelt = source
+    .replace(NEW_WORKER, (call: string, url: unknown, at: number) => {
+      takesUrl.set(at + call.length - 1, Boolean(url));
+      return (url ? '(import(' : 'import(').padStart(call.length);
+    })
+    .replace(IMPORT_SCRIPTS, (call: string, at: number) => {
+      takesScripts.add(at + call.length - 1);
+      return 'import('.padStart(call.length);
+    });
   return parse(respelt)[0].flatMap((each): Named[] => {
     if (each.type !== 'dynamic') return each.specifier === null ? [] : [['import', each.specifier]];
+    if (takesScripts.has(each.dynamicStart)) {
+      STRING_ARGUMENTS.lastIndex = each.dynamicStart;
+      return [...source.matchAll(STRING_ARGUMENTS)].map(([, name]) => ['import-scripts', name]);
+    }
     if (each.glob) return [];
     const isUrl = takesUrl.get(each.dynamicStart);
     if (isUrl === undefined) return [['dynamic-import', each.specifier]];
@@ -62,14 +74,24 @@ function moduleAddress(specifier: string, from: string, map: ImportMap): string 
   return IS_ADDRESS.test(specifier) ? wanted : undefined;
 }
 
+interface Place {
+  script: string;
+  page: string;
+  /** The worker that runs the script. Its address takes the place of the page's. */
+  worker?: string | undefined;
+  importMap: ImportMap;
+}
+
 /** The addresses of what a script on a page loads. */
 export function located(
   loaded: readonly Named[],
-  { script, page, importMap }: { script: string; page: string; importMap: ImportMap },
+  { script, page, worker, importMap }: Place,
 ): Named[] {
   return loaded.map(([via, name, isFromPage]) => {
     if (!name) return [via, undefined];
+    // Only a worker has this function, though libraries that run anywhere name it.
+    if (via === 'import-scripts') return [via, worker && URL.parse(name, worker)?.href];
     if (via !== 'worker') return [via, moduleAddress(name, script, importMap)];
-    return [via, URL.parse(name, isFromPage ? page : script)?.href];
+    return [via, URL.parse(name, isFromPage ? (worker ?? page) : script)?.href];
   });
 }
