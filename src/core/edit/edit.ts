@@ -51,18 +51,29 @@ function markedAsEdited(robots: Robots, history: LineHistory): Robots {
   return marked;
 }
 
-function carryOut(robots: Robots, plan: Plan): Edited {
-  const { everyone, steps } = plan;
+interface Steps {
+  edited: Robots;
+  history: LineHistory;
+  bystanders: Set<Agent>;
+}
+
+function takeSteps(robots: Robots, plan: Plan): Steps {
   const bystanders = new Set<Agent>();
   const history = new LineHistory(robots);
   let edited = robots;
-  for (const step of steps) {
+  for (const step of plan.steps) {
     const result = takeStep(edited, plan, step);
     edited = result.robots;
     history.record(result.edits, edited);
     for (const agent of result.bystanders) bystanders.add(agent);
   }
   if (edited !== robots) edited = markedAsEdited(edited, history);
+  return { edited, history, bystanders };
+}
+
+function carryOut(robots: Robots, plan: Plan): Edited {
+  const { everyone, steps } = plan;
+  let { edited, history, bystanders } = takeSteps(robots, plan);
   const effect = diff(robots, edited, { agents: everyone });
   // Steps can cancel out, as a second run of a preset with an exception does.
   if (effect.equivalent) edited = robots;
@@ -79,12 +90,16 @@ function carryOut(robots: Robots, plan: Plan): Edited {
   };
 }
 
-function attempt(robots: Robots, plan: Plan): Edited | Refusal {
+function attempt<Result>(
+  robots: Robots,
+  plan: Plan,
+  work: (robots: Robots, plan: Plan) => Result,
+): Result | Refusal {
   // Any edit moves the place where an over-long file is cut.
   const problem = robots.problems.find(({ kind }) => kind === 'too-large');
   const obstacle = obstacleIn(robots) ?? (problem && refusal('unreadable', { problem }));
   try {
-    return obstacle ?? carryOut(robots, plan);
+    return obstacle ?? work(robots, plan);
   } catch (error) {
     if (error instanceof Refused) return error.refusal;
     throw error;
@@ -98,11 +113,11 @@ function attempt(robots: Robots, plan: Plan): Edited | Refusal {
 export function edit(robots: Robots, request: EditRequest): EditResult {
   requireFile(robots);
   const plan = readRequest(robots, request);
-  const result = attempt(robots, plan);
+  const result = attempt(robots, plan, carryOut);
   if ('status' in result) return result;
   const works = (remedy: Remedy): boolean => {
     try {
-      return 'status' in attempt(robots, readRequest(robots, remedy.request));
+      return 'status' in attempt(robots, readRequest(robots, remedy.request), carryOut);
     } catch (error) {
       if (error instanceof PolicyError) return false;
       throw error;
@@ -110,4 +125,13 @@ export function edit(robots: Robots, request: EditRequest): EditResult {
   };
   const remedies = remediesFor(result, plan.spelt).filter(works);
   return { status: 'refused', reason: result.message, refusal: result, remedies };
+}
+
+/** The change that `edit` makes, with the same proofs, but without its diff, notes and remedies. */
+export function bareEdit(
+  robots: Robots,
+  request: EditRequest,
+): { edited: Robots; lines: LineChange[] } | Refusal {
+  const result = attempt(robots, readRequest(robots, request), takeSteps);
+  return 'edited' in result ? { edited: result.edited, lines: result.history.changes } : result;
 }

@@ -49,6 +49,12 @@ function areaFor(path: string, isExact: boolean): { area: string; url?: string }
   return { area: `${url.replaceAll('*', '%2A')}$`, url };
 }
 
+/** The start of a pattern, as far as every dialect reads it just as it is written. */
+function plainHead(pattern: string): string {
+  const end = pattern.search(/[^\w/.,:;=&~@+-]/);
+  return end < 0 ? pattern : pattern.slice(0, end);
+}
+
 /** One verdict that some URLs are to get. */
 export class Goal {
   readonly type: RuleType;
@@ -61,7 +67,9 @@ export class Goal {
   /** Opening a folder leaves alone the closed paths that lie inside it. */
   readonly sparesInner: boolean;
   readonly #spared = new WeakMap<Group, RuleLine[]>();
-  readonly #holds: (rule: NewRule) => boolean;
+  readonly #isInside: (rule: NewRule) => boolean;
+  /** What every URL of the area starts with. */
+  readonly #head: string;
 
   constructor(type: RuleType, path: string, isExact = false) {
     const { area, url } = areaFor(path, isExact);
@@ -70,7 +78,8 @@ export class Goal {
     this.url = url;
     this.isPrefix = !area.endsWith('$') && !path.includes('*');
     this.sparesInner = type === 'allow' && this.isPrefix && area.endsWith('/');
-    this.#holds = insideOf(area);
+    this.#isInside = insideOf(area);
+    this.#head = plainHead(area);
   }
 
   get isWholeSite(): boolean {
@@ -138,11 +147,12 @@ export class Goal {
 
   /** The shortest rule for the area that beats those which stay. */
   additionTo(kept: readonly RuleLine[], dialects: readonly Dialect[]): Addition {
-    const spared = kept.filter((rule) => this.isSpared(rule));
+    const near = kept.filter((rule) => this.#mayMeet(rule));
+    const spared = near.filter((rule) => this.isSpared(rule));
     let added: NewRule | undefined;
     let rivalLine: number | undefined;
     for (const dialect of dialects) {
-      const patterns = kept.flatMap((rule) => patternsOf(rule, dialect));
+      const patterns = near.flatMap((rule) => patternsOf(rule, dialect));
       for (;;) {
         const own = added ? patternsOf({ ...added, line: 0 }, dialect) : [];
         const rules = new RuleSet([...patterns, ...own], dialect);
@@ -163,6 +173,16 @@ export class Goal {
       return lack > 0 ? [lengthened(rule, lack)] : [];
     });
     return { rules: [added, ...guards], rivalLine };
+  }
+
+  /** False for most of a file's rules, which then need no compiling. */
+  #mayMeet({ pattern }: NewRule): boolean {
+    const head = plainHead(pattern);
+    return head.startsWith(this.#head) || this.#head.startsWith(head);
+  }
+
+  #holds(rule: NewRule): boolean {
+    return this.#mayMeet(rule) && this.#isInside(rule);
   }
 
   #tooShort(rival: RuleLine | null = null): Refused {

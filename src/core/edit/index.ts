@@ -1,4 +1,4 @@
-export { type Edited, type EditRefused, type EditResult, edit } from './edit.ts';
+export { bareEdit, type Edited, type EditRefused, type EditResult, edit } from './edit.ts';
 export type { LineChange } from './line-history.ts';
 export type { Neighbour } from './neighbour.ts';
 export type { EditNote } from './note-wordings.ts';

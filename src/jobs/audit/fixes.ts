@@ -1,17 +1,17 @@
 // The narrowest edit for a finding. `edit` proves that it changes nothing else.
 import type { Agent } from '../../core/crawlers/index.ts';
-import { type EditRequest, edit } from '../../core/edit/index.ts';
-import {
-  encodeText,
-  type Line,
-  type Policy,
-  parse,
-  type Robots,
-  requestPath,
-} from '../../core/engine/index.ts';
+import { bareEdit, type EditRequest } from '../../core/edit/index.ts';
+import { type Policy, type Robots, requestPath } from '../../core/engine/index.ts';
 import { PolicyError } from '../../core/generate/index.ts';
 import { withoutSecrets } from '../../core/phrases/index.ts';
-import { access, applyEdits, findUrl, replaceValue } from '../../core/sets/index.ts';
+import {
+  access,
+  Budget,
+  type Condition,
+  EVERY_URL,
+  findWitness,
+  transitions,
+} from '../../core/sets/index.ts';
 import type { BlockedUrls } from './blocked-urls.ts';
 import type { SiteCode } from './findings.ts';
 import type { OpenFinding } from './ledger.ts';
@@ -69,11 +69,13 @@ function liftsOnly(
   edited: Robots,
   agents: readonly Agent[],
 ): boolean {
-  const emptied = replaceValue(robots.lines[line - 1] as Line, '');
-  const others = parse(encodeText(applyEdits(robots.text, [emptied])));
-  return agents.every((agent) => {
-    const blockedBy = [policyOf(robots, agent), policyOf(others, agent)];
-    return findUrl({ blockedBy, allowedBy: [policyOf(edited, agent)] }).status === 'none';
+  return transitions(robots, edited, agents).every(({ before, after, dialect }) => {
+    const conditions: Condition[] = [
+      { rules: before, verdict: 'disallow' },
+      { rules: before, verdict: 'disallow', isIgnored: before.ignoring((each) => each === line) },
+      { rules: after, verdict: 'allow' },
+    ];
+    return findWitness([EVERY_URL], conditions, dialect, new Budget()).status === 'none';
   });
 }
 
@@ -114,10 +116,9 @@ export function fixFor({ cause, agents, blocked }: Required<OpenFinding>): Audit
     wholeGroup: true,
   };
   try {
-    const result = edit(rulebook.robots, request);
-    if (result.status === 'refused') return noFix('refused', { cause: result.reason });
-    if (result.status !== 'edited') return noFix('unmet', {});
-    const edited = parse(encodeText(result.text));
+    const result = bareEdit(rulebook.robots, request);
+    if (!('edited' in result)) return noFix('refused', { cause: result.message });
+    const { edited, lines } = result;
     const works = affected.every((agent) => {
       const policy = policyOf(edited, agent);
       return chosen.every((url) => policy.isAllowed(url));
@@ -125,7 +126,7 @@ export function fixFor({ cause, agents, blocked }: Required<OpenFinding>): Audit
     if (!works) return noFix('unmet', {});
     if (!exact && !liftsOnly(cause.line as number, rulebook.robots, edited, affected))
       return noFix('opens-more', {});
-    return { request, lines: result.lines, exact, leftBlocked: all.length - chosen.length };
+    return { request, lines, exact, leftBlocked: all.length - chosen.length };
   } catch (error) {
     if (error instanceof PolicyError)
       return noFix('refused', { cause: error.faults[0]?.text ?? error.message });

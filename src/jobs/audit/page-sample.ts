@@ -18,9 +18,13 @@ const MOST_REMEMBERED = 50_000;
 /** Pages in the same folder at the same depth mostly share a template, and so their resources. */
 function sectionOf(url: string): string {
   const query = url.indexOf('?');
-  const segments = (query < 0 ? url : url.slice(0, query)).split('/');
-  const depth = segments.length - (segments.at(-1) ? 3 : 4);
-  return `${depth} ${depth > 1 ? segments[3] : ''} ${query >= 0}`;
+  const last = (query < 0 ? url.length : query) - 1;
+  // Not `split`, which took a tenth of the time on a large sitemap.
+  const root = url.indexOf('/', url.indexOf('//') + 2);
+  let depth = 0;
+  for (let at = root; at >= 0 && at < last; at = url.indexOf('/', at + 1)) depth++;
+  const folder = depth > 1 ? url.slice(root + 1, url.indexOf('/', root + 1)) : '';
+  return `${depth} ${folder} ${query >= 0}`;
 }
 
 /** Gives out a bounded number of pages, from each section in turn. */

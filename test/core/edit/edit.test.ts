@@ -418,3 +418,16 @@ it.each<[unknown, string]>([
   expect(call).toThrow(PolicyError);
   expect(call).toThrow(message);
 });
+
+it.each([
+  ['/%7Ea/b', '/~a/b'],
+  ['/~a/b', '/%7Ea/b'],
+  ['/é/b', '/%C3%A9/b'],
+  ['/s?u=a%2Fb', '/s?u=a/b'],
+  ['*a/b*****', '/c/a/b'],
+])('Disallow: %s is seen to bear on %s, though they start differently', (rule, folder) => {
+  const before = parse(`User-agent: *\nDisallow: ${rule}\n`);
+  const result = edit(before, { allow: [`${folder}*`], agents: ['*'] });
+  expect(before.isAllowed(folder, '*')).toBe(false);
+  expect(result.status === 'edited' && parse(result.text).isAllowed(folder, '*')).toBe(true);
+});
