@@ -1,3 +1,4 @@
+import { escapeControls } from '../core/phrases/index.ts';
 import {
   type Report,
   reportAsHtml,
@@ -21,16 +22,6 @@ export function isProse(format: string): format is ProseFormat {
 export interface RowWriter<Row> {
   add(rows: readonly Row[]): Promise<void>;
   end(): Promise<void>;
-}
-
-/** JSON leaves these as they are, and a terminal would act on them. */
-const TERMINAL_CONTROLS = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
-
-function escapeControls(json: string): string {
-  return json.replace(
-    TERMINAL_CONTROLS,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 /** JSON that is safe to print. */

@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
@@ -133,4 +135,43 @@ test("a survey's output is read back in a fence, or with Excel's sep= line", asy
 test('an endless line is no output of a survey', async () => {
   const bomb = Buffer.concat(Array(600).fill(gzipSync(Buffer.alloc(2 ** 20, 'a'))));
   expect(await refusal('survey --summarise given', bomb)).toContain('over 16 MiB long');
+});
+
+test.each([
+  ['check --robots robots.txt --urls given', '\nhttps://a.example/\n'],
+  ['check --robots robots.txt --urls given', 'ページ一覧\nURL\nhttps://a.example/\n'],
+  ['check --robots robots.txt --sitemap given', 'https://a.example/\n'],
+  ['filter given --robots archive.jsonl', '\nhttps://a.example/\n'],
+  ['filter rows.jsonl --robots given', FILES['archive.jsonl']],
+  ['logs given --robots robots.txt', '192.0.2.1 - - [10/Oct/2026:13:55:36 +0000]\n'],
+  ['logs rows.jsonl --robots robots.txt --ranges given', '{"date":"2026-01-01"}'],
+  ['survey --summarise given', 'site,status,http\n'],
+  ['test --config given', FILES['robotwise.yaml']],
+])('%s names UTF-16 that has no byte order mark', async (line, text) => {
+  for (const bytes of [Buffer.from(text, 'utf16le'), Buffer.from(text, 'utf16le').swap16()])
+    expect(await refusal(line, bytes)).toContain('is UTF-16 with no byte order mark');
+});
+
+test.each(['', 'id,url\n'])(
+  'filter says that %j is empty, and fails no pipeline',
+  async (given) => {
+    const { status, stdout, stderr } = await run('filter given --robots archive.jsonl', given);
+    expect([status, stdout]).toEqual([0, given]);
+    expect(stderr).toContain('The input is empty');
+  },
+);
+
+test('dropped rows hold no raw control character, and kept rows stay as they are', async () => {
+  const [kept, lost] = ['/a', '/b\u009b'].map(
+    (path) => `{"url":"https://a.example${path}","text":"\u009b"}`,
+  );
+  const archive = JSON.stringify({ ...ROW, text: 'User-agent: *\nDisallow: /b\u009b\n' });
+  const cwd = scratch({ rows: `${kept}\n${lost}\n`, 'a.jsonl': archive });
+  const { stdout } = await robotwise('filter rows --robots a.jsonl --dropped out'.split(' '), {
+    cwd,
+  });
+  const dropped = readFileSync(join(cwd, 'out'), 'utf8');
+  expect(stdout).toBe(`${kept}\n`);
+  expect(dropped).not.toContain('\u009b');
+  expect(JSON.parse(dropped)).toMatchObject({ detail: 'Disallow: /b\u009b', row: lost });
 });

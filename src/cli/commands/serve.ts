@@ -7,6 +7,7 @@ import { fileError } from '../../io/files/index.ts';
 import { reportFailure } from '../exit.ts';
 import { dialectOption, examples, noticeMisspelt, wholeNumber } from '../options.ts';
 import { notice, writeLines } from '../output.ts';
+import { toJson } from '../report.ts';
 
 interface ServeFlags {
   agent: string;
@@ -65,7 +66,7 @@ async function serve({ host, port, redis, store, events, ...options }: ServeFlag
       ...options,
       store: fleet?.store ?? (store === undefined ? undefined : diskStore(store)),
       signal: stopping.signal,
-      onEvent: log && ((event) => log.write(`${JSON.stringify(event)}\n`)),
+      onEvent: log && ((event) => log.write(`${toJson(event)}\n`)),
       onStoreError: (error) =>
         notice(`The store failed (${error}). Going on alone until it is back.`),
     });

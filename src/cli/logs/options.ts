@@ -7,7 +7,7 @@ import {
   rangesFault,
   readRange,
 } from '../../core/logs/index.ts';
-import { didYouMean } from '../../core/phrases/index.ts';
+import { didYouMean, isUnmarkedUtf16, UNMARKED_UTF_16 } from '../../core/phrases/index.ts';
 import { readTypedMoment } from '../../core/time/index.ts';
 import { inputName, readText } from '../input.ts';
 
@@ -44,6 +44,7 @@ export async function readRangesFile(path: string): Promise<CrawlerRanges> {
     if (text.length > LARGEST_RANGES_FILE)
       throw new Error(`${inputName(path)} is over 16 MiB, too large for address ranges.`);
   }
+  if (isUnmarkedUtf16(text)) throw new Error(`${inputName(path)} is ${UNMARKED_UTF_16}.`);
   let fault: string | undefined;
   try {
     const ranges = JSON.parse(text);

@@ -1,5 +1,6 @@
 import { type Document, isCollection, isMap, isNode } from 'yaml';
 import { type Fault, type Path, PolicyError, validated } from '../generate/index.ts';
+import { isUnmarkedUtf16, UNMARKED_UTF_16 } from '../phrases/index.ts';
 import { USUAL_NAME, variableFiller } from './environments.ts';
 import { ConfigError, configProblem } from './errors.ts';
 import { configSchema } from './schema.ts';
@@ -38,6 +39,7 @@ export function parseConfig(source: string, name: string = USUAL_NAME): Settings
     const faults = [{ path: [], text: fault, line: lineAt(offset) }];
     throw new ConfigError(configProblem('invalid', { name, faults }));
   };
+  if (isUnmarkedUtf16(text)) refuseAt(0, `This is ${UNMARKED_UTF_16}.`);
   if (text.includes('\0')) refuseAt(text.indexOf('\0'), 'This is binary data, not settings.');
   if (/^user-agent\s*:/im.test(text))
     refuseAt(0, 'This is a robots.txt file, not settings. Import it to get those.');

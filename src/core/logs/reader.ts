@@ -1,5 +1,5 @@
 import { LineSplitter } from '../lines/index.ts';
-import { packingOf } from '../phrases/index.ts';
+import { isUnmarkedUtf16, packingOf, UNMARKED_UTF_16 } from '../phrases/index.ts';
 import { Block } from './formats/block.ts';
 import { readCombinedLine } from './formats/combined.ts';
 import type { FieldNames } from './formats/field-names.ts';
@@ -111,6 +111,7 @@ export class LogReader {
     const packing = packingOf(text);
     if (packing)
       this.file.failure = `it is in the ${packing} format, and only text and gzip are read. Unpack it first`;
+    else if (isUnmarkedUtf16(text)) this.file.failure = `it is ${UNMARKED_UTF_16}`;
     else this.push(text.slice(Math.max(start, 0)));
     return this.#splitter;
   }

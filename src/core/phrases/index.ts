@@ -4,10 +4,12 @@ export { didYouMean, nearestWord } from './nearest.ts';
 export { partition } from './partition.ts';
 export {
   type ContentProblem,
+  isUnmarkedUtf16,
   packingOf,
   problemSentence,
   problemsOf,
   startsAsBinary,
+  UNMARKED_UTF_16,
 } from './problems.ts';
 export {
   agentText,
@@ -17,5 +19,5 @@ export {
   ruleText,
 } from './rules.ts';
 export { addressWithoutPassword, withoutPassword, withoutSecrets } from './secrets.ts';
-export { count, formatNumber, lineList, list, printable, shorten } from './text.ts';
+export { count, escapeControls, formatNumber, lineList, list, printable, shorten } from './text.ts';
 export { tokenMeant } from './token-meant.ts';

@@ -33,6 +33,13 @@ export function packingOf(text: string): string | undefined {
   return PACKINGS.find(([, start]) => start.test(text))?.[0];
 }
 
+export const UNMARKED_UTF_16 = 'UTF-16 with no byte order mark. Save it as UTF-8';
+
+/** Read as UTF-8, such a file has a zero beside each Latin letter. This only words a refusal. */
+export function isUnmarkedUtf16(text: string): boolean {
+  return /(?:[ -~]\0){5}/.test(text.slice(0, 256));
+}
+
 /** Why crawlers find fewer rules in a file than its author meant. */
 export function problemsOf(robots: Robots): ContentProblem[] {
   const { problems, text } = robots;

@@ -15,6 +15,17 @@ export function printable(text: string): string {
   return MAY_BE_UNPRINTABLE.test(text) ? text.replace(UNPRINTABLE, spell) : text;
 }
 
+/** JSON leaves these as they are, and a terminal would act on them. */
+const TERMINAL_CONTROLS = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+/** JSON with the same value, which is safe to print. */
+export function escapeControls(json: string): string {
+  return json.replace(
+    TERMINAL_CONTROLS,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
 /** 12,345. Not `toLocaleString`, whose first call takes longer than a whole check. */
 export function formatNumber(value: number): string {
   return String(value).replace(/(?<!\.\d*)\B(?=(?:\d{3})+(?!\d))/g, ',');

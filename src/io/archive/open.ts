@@ -10,6 +10,7 @@ import {
   checkOptions,
   OptionError,
 } from '../../core/options/index.ts';
+import { isUnmarkedUtf16, UNMARKED_UTF_16 } from '../../core/phrases/index.ts';
 import { fileError, MissingPeerError, withLock } from '../files/index.ts';
 import { Archive, type SharedArchive, shareFiles } from './archive.ts';
 import { type Build, buildIndex, type IndexProgress, type Scanner, type Source } from './build.ts';
@@ -142,9 +143,12 @@ export async function openArchiveWith(
   );
   const named = files.filter(({ isNamed }) => isNamed);
   for (const { path } of named) {
-    const reason = 'it is not WARC, JSON Lines or Parquet';
     const { kind } = await formOf(path);
-    if (!kind) throw new ArchiveError('not-an-archive', { path, reason });
+    if (!kind) {
+      const isUtf16 = isUnmarkedUtf16((await startOf(path)).text);
+      const reason = `it is ${isUtf16 ? UNMARKED_UTF_16 : 'not WARC, JSON Lines or Parquet'}`;
+      throw new ArchiveError('not-an-archive', { path, reason });
+    }
     // It says why a file cannot be read. One in a folder is only counted as damaged.
     if (kind === 'parquet') await openParquet(path);
   }

@@ -2,7 +2,7 @@
 
 import { hash } from 'node:crypto';
 import { encodeText } from '../../core/engine/index.ts';
-import { shorten } from '../../core/phrases/index.ts';
+import { isUnmarkedUtf16, shorten, UNMARKED_UTF_16 } from '../../core/phrases/index.ts';
 import { instantOf, readTypedMoment, readUnixTime } from '../../core/time/index.ts';
 import type { Failure } from '../http/index.ts';
 import { type Digest, NO_DIGEST, RECORD_LIMIT, type Sink, UNDATED } from './captures.ts';
@@ -78,6 +78,7 @@ function statusOf({ status = 200, text, error }: Row): number | undefined {
 
 /** Why a table that starts with this text gave no answer at all. */
 export function tableFault(opening: string): string {
+  if (isUnmarkedUtf16(opening)) return `it is ${UNMARKED_UTF_16}`;
   if (/^\s*(?:\[\s*\{[^\n]*\}\s*,\s*\{|[[\s]*\{[ \r]*\n)/.test(opening))
     return "it does not have a row on each line, as `jq -c '.[]'` writes an array";
   const { time } = readRow(/\{.*\}/.exec(opening)?.[0] ?? '') ?? {};

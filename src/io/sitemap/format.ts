@@ -1,9 +1,11 @@
 import { LineSplitter } from '../../core/lines/index.ts';
+import { isUnmarkedUtf16, UNMARKED_UTF_16 } from '../../core/phrases/index.ts';
 import {
   type Findings,
   type FormatReader,
   LONGEST_TEXT,
   notASitemap,
+  SitemapError,
   textBefore,
 } from './entries.ts';
 import { LAYOUTS, XmlReader } from './xml-reader.ts';
@@ -55,6 +57,7 @@ export function readerFor(
     return from(index, new XmlReader(layout, findings, fileUrl));
   }
   if (!isAll) return undefined;
+  if (isUnmarkedUtf16(start)) throw new SitemapError('not-a-sitemap', `it is ${UNMARKED_UTF_16}`);
   if (WEB_PAGE.test(start)) throw notASitemap('a web page');
   const firstUrl = start.search(/^https?:\/\/[^\s<]+[ \t]*$/im);
   if (firstUrl >= 0 && !start.includes('</', firstUrl)) return from(firstUrl, textReader(findings));

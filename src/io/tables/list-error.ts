@@ -1,7 +1,14 @@
-import { CodedError, didYouMean, list, shorten } from '../../core/phrases/index.ts';
+import {
+  CodedError,
+  didYouMean,
+  list,
+  shorten,
+  UNMARKED_UTF_16,
+} from '../../core/phrases/index.ts';
 
 const MESSAGES = {
   'not-text': () => 'This is not a text file or an .xlsx workbook. Save it as "CSV UTF-8".',
+  'utf-16': () => `This is ${UNMARKED_UTF_16}.`,
   markup: () => 'This is XML or HTML, not a list.',
   'long-line': () => 'A line is over 4 MiB long, so this is not a list of URLs.',
   'no-such-column': ({ column, headings = [] }: { column: string; headings?: string[] }) =>

@@ -1,6 +1,6 @@
 import { LineSplitter } from '../../core/lines/index.ts';
 import { A_STRING, checkOptions } from '../../core/options/index.ts';
-import { shorten, withoutPassword } from '../../core/phrases/index.ts';
+import { isUnmarkedUtf16, shorten, withoutPassword } from '../../core/phrases/index.ts';
 import {
   addressIn,
   isComment,
@@ -102,6 +102,7 @@ export class UrlListReader {
   #settleLayout(isLast: boolean): void {
     const lines = this.#lines;
     const [first = ''] = lines;
+    if (isUnmarkedUtf16(lines.slice(0, 5).join())) throw new ListError('utf-16');
     for (const [opening, code] of OTHER_FILES) if (opening.test(first)) throw new ListError(code);
     let size = 0;
     const last = opensPlainList(first, this.#options)

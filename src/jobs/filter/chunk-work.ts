@@ -1,6 +1,7 @@
 // What a thread does, or the main thread where it is the only one.
 
 import { gzipSync } from 'node:zlib';
+import { escapeControls } from '../../core/phrases/index.ts';
 import {
   type Archive,
   attachArchive,
@@ -81,6 +82,6 @@ export function startWork(settings: Settings, own?: () => Archive): Handler<Task
     });
     const kept = rows.keep(isDropped);
     // A gzip file may be any number of members, so each thread packs its own.
-    return { kept: packsKept ? gzipSync(kept) : kept, dropped, counts };
+    return { kept: packsKept ? gzipSync(kept) : kept, dropped: escapeControls(dropped), counts };
   };
 }

@@ -1,9 +1,10 @@
-import { CodedError, count, didYouMean, list } from '../../core/phrases/index.ts';
+import { CodedError, count, didYouMean, list, UNMARKED_UTF_16 } from '../../core/phrases/index.ts';
 
 interface Details {
   'empty-archive': { paths: string[] };
   'no-inputs': { paths: string[] };
   'not-rows': { file: string };
+  'utf-16': { file: string };
   'no-url-field': { file: string; wanted: string | undefined; fields: string[] };
   'no-such-columns': { file: string; columns: string[]; fields: string[] };
   'row-too-long': { file: string };
@@ -21,6 +22,7 @@ const MESSAGES: { [Code in keyof Details]: (data: Details[Code]) => string } = {
   'no-inputs': ({ paths }) => `There is no file of rows in ${list(paths, 3)}.`,
   'not-rows': ({ file }) =>
     `${file} is not JSON Lines, CSV, a list of URLs or a Parquet file. Unpack it first, or turn a JSON array into a row a line.`,
+  'utf-16': ({ file }) => `${file} is ${UNMARKED_UTF_16}.`,
   'no-url-field': ({ file, wanted, fields }) =>
     `${file} has no field ${wanted ? `"${wanted}"` : 'that is named for a URL'}. Its fields are ${list(fields, 12) || 'none'}.${wanted ? didYouMean(wanted, fields) : ''}`,
   'no-such-columns': ({ file, columns, fields }) =>

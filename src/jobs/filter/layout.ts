@@ -1,3 +1,4 @@
+import { isUnmarkedUtf16 } from '../../core/phrases/index.ts';
 import { findLayout, ListError, type ListLayout } from '../../io/tables/index.ts';
 import type { CsvShape } from './csv-rows.ts';
 import { FilterError } from './errors.ts';
@@ -72,6 +73,7 @@ export function layoutOf(
 ): { layout: Layout; start: number } {
   // To the end of a line, however long the first ones are.
   const text = opening.toString('latin1', 0, opening.indexOf(10, SAMPLE_SIZE) + 1 || undefined);
+  if (isUnmarkedUtf16(text)) throw new FilterError('utf-16', { file });
   if (OTHER_FILES.test(text)) throw new FilterError('not-rows', { file });
   const newline =
     /^[^\n]*\r[^\n]/.test(text.slice(0, 65_536)) && !/\n[^\r]*\n/.test(text) ? '\r' : '\n';

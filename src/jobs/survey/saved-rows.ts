@@ -1,5 +1,6 @@
 import { LineSplitter } from '../../core/lines/index.ts';
-import type { SurveyRow } from '../../core/survey/index.ts';
+import { isUnmarkedUtf16, UNMARKED_UTF_16 } from '../../core/phrases/index.ts';
+import { STATUSES, type SurveyRow } from '../../core/survey/index.ts';
 import { namingFailures, readChunks, unpackedText } from '../../io/files/index.ts';
 import { SurveyError } from './errors.ts';
 import { RowReader } from './stored.ts';
@@ -10,8 +11,34 @@ export type SurveyOutput = string | { name: string; chunks: AsyncIterable<Uint8A
 /** How a file starts whose very first line was cut short. */
 const OPENING = /^(?:\{"site":"|site,status,http,note,)/;
 /** An empty row, a Markdown fence, or the line by which Excel names the delimiter. */
-const NO_ROW = /^(?:[\s,;]*|```\w*|"?sep=."?)$/;
+const NO_ROW = /^(?:[\s,;|"]*|```\w*|"?sep=."?)$/;
 const LONGEST_LINE = 16 * 1024 * 1024;
+/** A CSV's header is looked for in this many lines. */
+const OPENING_LINES = 50;
+const HEADER = /group\.carveOuts/i;
+const LIKE_A_ROW = new RegExp(`^\\s*\\{|[,;|\t]"?(?:${STATUSES.join('|')})"?[,;|\t]`);
+
+/** How many lines stand above a CSV's header. One that may be a site's row is no title. */
+function titlesIn(opening: readonly string[]): number {
+  const header = opening.findIndex((line) => HEADER.test(line));
+  return header < 0 || opening.slice(0, header).some((line) => LIKE_A_ROW.test(line)) ? 0 : header;
+}
+
+async function* withBlankTitles(lines: AsyncGenerator<string>): AsyncGenerator<string> {
+  const opening: string[] = [];
+  while (opening.length < OPENING_LINES) {
+    const { done, value } = await lines.next();
+    if (done) break;
+    opening.push(value);
+    if (value.length > LONGEST_LINE) break;
+  }
+  try {
+    yield* opening.fill('', 0, titlesIn(opening));
+    yield* lines;
+  } finally {
+    await lines.return(undefined);
+  }
+}
 
 function textOf(output: SurveyOutput): { name: string; text: AsyncIterable<string> } {
   const { name, chunks } =
@@ -38,10 +65,16 @@ export async function* savedRows(
   let number = 0;
   let isSurvey = false;
   let fault: Error | undefined;
-  for await (const line of lines()) {
+  for await (const line of withBlankTitles(lines())) {
     number++;
     if (line.length > LONGEST_LINE)
       throw new SurveyError('not-output', { name, line: number, fault: 'it is over 16 MiB long' });
+    if (!isSurvey && isUnmarkedUtf16(line))
+      throw new SurveyError('not-output', {
+        name,
+        line: number,
+        fault: `it is ${UNMARKED_UTF_16}`,
+      });
     if (NO_ROW.test(line)) continue;
     if (fault) throw fault;
     const row = reader.read(line.trim());
@@ -53,14 +86,12 @@ export async function* savedRows(
   if (fault) onCut(name);
 }
 
-/** Tells a survey's output from an archive or a list of sites, by the first line. */
+/** Tells a survey's output from an archive or a list of sites, by the first line below any titles. */
 export async function isSurveyOutput(path: string): Promise<boolean> {
   try {
     for await (const piece of textOf(path).text) {
-      const line = piece
-        .split(/[\r\n]/, 1)
-        .join()
-        .trim();
+      const opening = piece.split(/\r\n?|\n/, OPENING_LINES);
+      const line = opening[titlesIn(opening)]?.trim() ?? '';
       return line !== '' && typeof new RowReader().read(line) !== 'string';
     }
   } catch {

@@ -49,10 +49,14 @@ export function filterReport(summary: FilterSummary): Report {
     .filter(({ blocked, refused }) => crawlers.length > 1 && blocked + refused > 0)
     .map(({ agent, blocked, refused }) => [agent, blocked, refused].slice(0, columns));
   const isUnsure = reasons.absent + reasons.unreachable + reasons['bad-url'] > read / 2;
+  const note = isUnsure ? ' Nothing is known about most rows.' : '';
+  const isEmpty = read === 0 && summary.files.total > 0;
   return {
     title: 'Rows filtered by robots.txt',
-    conclusion: `Kept ${formatNumber(kept)} of ${count(read, 'row')} (${percent(kept, read)}), and dropped ${formatNumber(dropped)}.${isUnsure ? ' Nothing is known about most rows.' : ''}`,
-    tone: isUnsure ? 'warning' : 'good',
+    conclusion: isEmpty
+      ? 'The input is empty: it holds no rows.'
+      : `Kept ${formatNumber(kept)} of ${count(read, 'row')} (${percent(kept, read)}), and dropped ${formatNumber(dropped)}.${note}`,
+    tone: isUnsure || isEmpty ? 'warning' : 'good',
     blocks: [
       paragraph(...method(summary)),
       table(['Dropped', 'Rows', 'Of all'], byReason(reasons)),

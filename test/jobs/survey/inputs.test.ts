@@ -290,3 +290,23 @@ test('a row of a later version is refused', async () => {
   writeFileSync(path, jsonLines({ site: 'a', version: 3 }));
   await expect(summariseSurveys([path])).rejects.toThrow('needs a newer robotwise');
 });
+
+test('titles and empty rows in a CSV are skipped, and a row is never taken for a title', async () => {
+  const cwd = scratch(manyFiles(3));
+  const path = join(cwd, 'out.csv');
+  await survey(join(cwd, 'sites'), { output: path });
+  const clean = await summariseSurveys([path]);
+  const [header, ...rows] = readFileSync(path, 'utf8').trimEnd().split('\n');
+  const summarise = (...lines: string[]) => {
+    writeFileSync(path, `${lines.join('\r\n')}\r\n`);
+    return summariseSurveys([path]);
+  };
+  expect(
+    await summarise('Survey of shops,,', 'Date:,2026-03-31', '', header, '"","",""', ...rows),
+  ).toEqual(clean);
+  await expect(survey(path)).rejects.toMatchObject({ code: 'is-output' });
+  await expect(survey(join(cwd, 'sites'), { output: path })).rejects.toMatchObject({
+    code: 'other-layout',
+  });
+  await expect(summarise(rows[0], header, rows[1])).rejects.toMatchObject({ data: { line: 1 } });
+});
