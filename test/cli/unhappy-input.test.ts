@@ -175,3 +175,12 @@ test('dropped rows hold no raw control character, and kept rows stay as they are
   expect(dropped).not.toContain('\u009b');
   expect(JSON.parse(dropped)).toMatchObject({ detail: 'Disallow: /b\u009b', row: lost });
 });
+
+test.each(['a.jsonl', 'a.warc.gz'])(
+  'an empty %s is no file that allows everything',
+  async (name) => {
+    const cwd = scratch({ [name]: '' });
+    const { status } = await robotwise(['check', '--robots', name, 'https://a.example/'], { cwd });
+    expect(status).toBe(2);
+  },
+);

@@ -8,6 +8,7 @@ import { PLAIN_URL, type Rows, UrlTable } from './url-table.ts';
 const NOT_ASCII = /[^\0-\x7f]/;
 const BLANK_LINE = /^[\s\x1a]*$/;
 const BLANK_ROW = /^[\s,;|"\x1a]*$/;
+const FENCE = /^```\w*\s*$/;
 const LIST_FRAME: Frame = { before: /(?:)/y, after: /\r?\n/y };
 /** Text is made about this much at a time, which the garbage collector takes back at no cost. */
 const STRETCH = 32 * 1024;
@@ -64,8 +65,10 @@ function addAnyRow(table: UrlTable, text: string, start: number, layout: Layout)
     return end;
   }
   const line = text.slice(start, end);
+  if (FENCE.test(line)) return end;
   if (layout.kind === 'jsonl') {
-    if (!BLANK_LINE.test(line)) table.addOther(start, end, jsonUrl(line, layout.field));
+    if (!BLANK_LINE.test(line) && !isComment(line))
+      table.addOther(start, end, jsonUrl(line, layout.field));
     return end;
   }
   const cell = csv ? text.slice(csv.cellStart, csv.cellEnd) : withoutComment(line);

@@ -65,3 +65,10 @@ it.each(['id,image_url', 'nummer,quelle'])('takes the row %s for a header', asyn
   const { kept, summary } = await filtered({ 'a.csv': text });
   expect([kept, summary.read]).toEqual([text, 1]);
 });
+
+it('comments and Markdown fences are no rows of JSON Lines', async () => {
+  const row = '{"url":"https://shop.example/page"}\n';
+  const files = { 'a.jsonl': `\`\`\`json\n# Exported today\n${row}\`\`\`\n` };
+  const { summary, kept } = await filtered(files, { unknown: 'keep' });
+  expect([summary.read, kept]).toEqual([1, row]);
+});
