@@ -1,11 +1,17 @@
 import type { Dialect } from '../crawlers/index.ts';
-import type { Group, Policy, Robots, RuleLine } from '../engine/index.ts';
+import {
+  type Group,
+  matchesPattern,
+  type Policy,
+  type Robots,
+  type RuleLine,
+} from '../engine/index.ts';
 import { isPolicy } from './arguments.ts';
 import { Budget } from './budget.ts';
 import { meantCrawlers } from './by-products.ts';
 import { audienceFor, type CrawlerOptions, crawlerClasses } from './crawler-classes.ts';
 import { ruleSetOf } from './group-rules.ts';
-import { patternsOf, RuleSet } from './rule-set.ts';
+import { patternsOf, type RuleSet } from './rule-set.ts';
 import { EVERY_URL } from './shape.ts';
 import { findWitness } from './witness.ts';
 
@@ -59,9 +65,12 @@ function plainAccess(groups: readonly Group[], dialect: Dialect): SiteAccess | u
   if (plain?.pattern === '/' && allows.length === 0) return { level: 'closed' };
   if (!plain || mayBlockHome) return undefined;
   const example = plain.pattern;
-  const rivals = allows.filter(({ pattern }) => pattern.length >= example.length);
-  const patterns = [plain, ...rivals].flatMap((rule) => patternsOf(rule, dialect));
-  const isBlocked = new RuleSet(patterns, dialect).winner(example)?.type !== 'allow';
+  const reopens = (rule: RuleLine): boolean =>
+    rule.pattern.length >= example.length &&
+    patternsOf(rule, dialect).some(
+      (each) => each.length >= example.length && matchesPattern(each, example),
+    );
+  const isBlocked = !allows.some(reopens);
   return isBlocked ? { level: 'partial', example, allowedExample: '/' } : undefined;
 }
 

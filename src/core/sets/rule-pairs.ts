@@ -25,13 +25,29 @@ const PAIR_STEPS = 3;
 /** What it costs to make a rule ready for that. */
 const RULE_STEPS = 40;
 
-/** The patterns of one line that compete at one length, and the URLs that they match. */
-interface Side {
-  rule: Rule;
-  patterns: Pattern[];
-  shapes: Shape[];
+/** The patterns of one line that compete at one length. */
+class Side {
+  readonly rule: Rule;
+  readonly patterns: Pattern[];
   /** The last Allow line that it was found to overlap. */
-  pairedWith: number;
+  pairedWith = 0;
+  readonly #dialect: Dialect;
+  #shapes: Shape[] | undefined;
+
+  constructor(pattern: Pattern, dialect: Dialect) {
+    this.rule = ruleOf(pattern);
+    this.patterns = [pattern];
+    this.#dialect = dialect;
+  }
+
+  /** The URLs that it matches. Most Disallow lines meet no Allow, and are never asked. */
+  get shapes(): Shape[] {
+    if (!this.#shapes) {
+      this.#shapes = [];
+      for (const pattern of this.patterns) this.#shapes.push(...shapesOf(pattern, this.#dialect));
+    }
+    return this.#shapes;
+  }
 }
 
 function readSides(groups: readonly Group[], dialect: Dialect): Side[] {
@@ -39,12 +55,10 @@ function readSides(groups: readonly Group[], dialect: Dialect): Side[] {
   let last: Side | undefined;
   for (const group of groups) {
     for (const pattern of patternsIn(group, dialect)) {
-      const shapes = shapesOf(pattern, dialect);
       if (last?.rule.line === pattern.line && last.rule.length === pattern.length) {
         last.patterns.push(pattern);
-        last.shapes.push(...shapes);
       } else {
-        last = { rule: ruleOf(pattern), patterns: [pattern], shapes, pairedWith: 0 };
+        last = new Side(pattern, dialect);
         sides.push(last);
       }
     }
@@ -52,8 +66,16 @@ function readSides(groups: readonly Group[], dialect: Dialect): Side[] {
   return sides;
 }
 
-function liesInside({ shapes }: Side, { patterns }: Side): boolean {
-  return shapes.every((shape) => patterns.some((pattern) => matchesPattern(pattern, shape)));
+// Plain loops: with callbacks, these two made a quarter of a survey's garbage.
+
+function holdsAll({ patterns }: Side, shape: Shape): boolean {
+  for (const pattern of patterns) if (matchesPattern(pattern, shape)) return true;
+  return false;
+}
+
+function liesInside({ shapes }: Side, other: Side): boolean {
+  for (const shape of shapes) if (!holdsAll(other, shape)) return false;
+  return true;
 }
 
 function describe(allow: Side, disallow: Side): RulePair {
@@ -93,7 +115,8 @@ interface Rival {
   prefix: string;
   pattern: Pattern;
   side: Side;
-  tail: string | undefined;
+  /** Its `roomyTail`; null until an Allow comes near. */
+  tail: string | undefined | null;
 }
 
 const hasAllow = oncePerObject(({ rules }: Group) => rules.some(({ type }) => type === 'allow'));
@@ -131,29 +154,37 @@ export function visitPairs(
     if (side.rule.type === 'allow') shapes.push(...side.shapes);
     else {
       for (const pattern of side.patterns)
-        rivals.push({ prefix: pattern.prefix, pattern, side, tail: roomyTail(shapeOf(pattern)) });
+        rivals.push({ prefix: pattern.prefix, pattern, side, tail: null });
     }
   }
   const index = new PrefixList(rivals);
   const mayBePast = shapes.length * rivals.length * PAIR_STEPS > budget.left;
   if (mayBePast && isPastBudget(shapes, index, budget)) return false;
 
-  const pairUp = (allow: Side, shape: Shape, own: Rival['tail'], near: readonly Rival[]): void => {
-    for (const { pattern, side, tail } of near) {
+  const meet = (allow: Side, shape: Shape, { pattern, side }: Rival, example?: string): void => {
+    side.pairedWith = allow.rule.line;
+    visit(
+      describe(allow, side),
+      () => example ?? (sharedUrl(shape, pattern, dialect, budget) as string),
+    );
+  };
+  const pairUp = (
+    allow: Side,
+    shape: Shape,
+    own: string | undefined,
+    near: readonly Rival[],
+  ): void => {
+    for (const rival of near) {
+      if (rival.tail === null) rival.tail = roomyTail(shapeOf(rival.pattern));
+      const { pattern, side, tail } = rival;
       budget.spend(PAIR_STEPS);
       if (side.pairedWith === allow.rule.line) continue;
-      let example: string | undefined;
       if (own === undefined || tail === undefined) {
-        example = sharedUrl(shape, pattern, dialect, budget);
-        if (example === undefined) continue;
-      } else if (own && tail && !own.endsWith(tail) && !tail.endsWith(own)) {
-        continue;
+        const example = sharedUrl(shape, pattern, dialect, budget);
+        if (example !== undefined) meet(allow, shape, rival, example);
+      } else if (!own || !tail || own.endsWith(tail) || tail.endsWith(own)) {
+        meet(allow, shape, rival);
       }
-      side.pairedWith = allow.rule.line;
-      visit(
-        describe(allow, side),
-        () => example ?? (sharedUrl(shape, pattern, dialect, budget) as string),
-      );
     }
   };
 

@@ -21,7 +21,8 @@ const NEVER_IN_A_PATH: Record<Dialect, RegExp> = {
 };
 
 /** A pattern as a shape, which starts with a gap where the pattern starts with `*`. */
-export function shapeOf({ text }: Pattern): Shape {
+export function shapeOf({ text, prefix }: Pattern): Shape {
+  if (text.length === prefix.length) return text + GAP;
   return (text.endsWith('$') ? text.slice(0, -1) : `${text}*`).replace(/\*+/g, GAP);
 }
 

@@ -64,9 +64,13 @@ function readSections({ groups, records }: Robots, dialect: Dialect): FileSectio
   return { top, byToken };
 }
 
+/** At the start of a line, since many web pages have the word "license" somewhere. */
+const KEY_OF_USE =
+  /(?:content-(?:signal|usage)|license)(?<=(?:^|[^ -~\t])[ \t]*(?:content-[a-z]+|license))/i;
+
 /** False only for a file with no preference and no License line. It splits no text into lines. */
 export function maySpeakOfUse({ text }: Robots): boolean {
-  return /content-(?:signal|usage)|license/i.test(text);
+  return KEY_OF_USE.test(text);
 }
 
 /** Null for a file that says nothing of use, which is then never split into lines. */
