@@ -3,7 +3,7 @@
 
 import { decoder } from './bytes.ts';
 import { SIZE_LIMIT } from './limits.ts';
-import { codes, lowerWordAt, wordOf } from './scanner.ts';
+import { LOWER_CASE, wordOf } from './scanner.ts';
 import { MARGIN, SETTLED, STRIDE } from './tuning.ts';
 
 /** Anything but visible ASCII before the blanks errs on the side of a line start. */
@@ -27,25 +27,35 @@ for (const key of ['useragent', 'user-agent', 'user agent']) {
   }
 }
 
-function isRunAt(at: number): boolean {
-  const word = lowerWordAt(at);
+function isRunAt(words: DataView, at: number): boolean {
+  // `| 0` spares a check for overflow on each look.
+  const word = words.getInt32(at | 0, true) | LOWER_CASE;
   return RUN_IN_SLOT[slotOf(word)] === word;
+}
+
+/**
+ * An offset at or shortly before the next run, or the end. Four looks in a turn take a third less
+ * time than one. It is apart from its caller, because a loop that makes no call runs twice as fast.
+ */
+function nextRun(words: DataView, from: number, end: number): number {
+  let at = from;
+  while (
+    at < end &&
+    !isRunAt(words, at) &&
+    !isRunAt(words, at + STRIDE) &&
+    !isRunAt(words, at + 2 * STRIDE) &&
+    !isRunAt(words, at + 3 * STRIDE)
+  )
+    at += 4 * STRIDE;
+  return at;
 }
 
 /** The same for bytes, so that a page need not be decoded. */
 export function bytesMayHaveGroup(bytes: Uint8Array): boolean {
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const end = Math.min(bytes.length, SIZE_LIMIT);
-  codes.set(bytes.subarray(0, end));
   for (let at = 0; at < end; at += SETTLED) {
-    // Four looks in a turn take a third less time than one.
-    while (
-      at < end - 4 * STRIDE &&
-      !isRunAt(at) &&
-      !isRunAt(at + STRIDE) &&
-      !isRunAt(at + 2 * STRIDE) &&
-      !isRunAt(at + 3 * STRIDE)
-    )
-      at += 4 * STRIDE;
+    at = nextRun(words, at, end - 4 * STRIDE);
     const around = bytes.subarray(at && at - MARGIN, at + SETTLED + MARGIN);
     if (textMayHaveGroup(decoder.decode(around))) return true;
   }

@@ -45,7 +45,7 @@ export interface Outline {
 const HIGH_BITS = 0x80808080;
 
 /** The copy. It is reused because allocating one costs as much as scanning it; no call leaves anything in it. */
-export const codes = new Uint8Array(3 * SIZE_LIMIT + 16);
+const codes = new Uint8Array(3 * SIZE_LIMIT + 16);
 const words = new DataView(codes.buffer);
 
 /** Turns a copy in UTF-8 into one byte for each UTF-16 unit, so that offsets are the text's. */
@@ -66,9 +66,9 @@ function narrow(size: number): void {
 }
 
 /** Setting these bits of a word turns its four letters into lower case. */
-const LOWER_CASE = 0x20202020;
+export const LOWER_CASE = 0x20202020;
 
-export function lowerWordAt(at: number): number {
+function lowerWordAt(at: number): number {
   return words.getInt32(at, true) | LOWER_CASE;
 }
 
