@@ -46,6 +46,16 @@ const SHARED_BY_COMMANDS = new RegExp(
   ].join('|'),
 );
 
+/** A call into another file costs more than one within it, and the engine makes them for each character. */
+const wholeEngine = {
+  // A group takes in all that it imports, unless an earlier one has it.
+  groups: [
+    { name: 'agent', test: /core\/(options\/\w+|crawlers\/(agent|names|tokens))\.ts$/ },
+    { name: 'registry', test: /core\/crawlers\/\w+\.ts$/ },
+    { name: 'engine', test: /core\/engine\/[\w-]+\.ts$/ },
+  ],
+};
+
 /** Rolldown leaves this import in a chunk that portable entries share, though nothing uses it. */
 const withoutUnusedImport = {
   name: 'without-unused-import',
@@ -56,7 +66,12 @@ const withoutUnusedImport = {
 };
 
 export default defineConfig([
-  { ...shared, entry: { ...entries, ...threads }, plugins: [withoutUnusedImport] },
+  {
+    ...shared,
+    entry: { ...entries, ...threads },
+    plugins: [withoutUnusedImport],
+    outputOptions: { codeSplitting: wholeEngine },
+  },
   {
     ...commonjs,
     entry: { ...entries, 'robots-parser': 'src/adapters/robots-parser/commonjs.ts' },

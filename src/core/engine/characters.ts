@@ -30,9 +30,7 @@ CLASSES.forEach((characters, index) => {
   for (const character of characters) BITS[codeAt(character, 0)] = 1 << index;
 });
 
-export function bitOf(code: number): number {
-  return code < 128 ? (BITS[code] as number) : IRREGULAR;
-}
+export const bitOf = (code: number): number => (code < 128 ? (BITS[code] as number) : IRREGULAR);
 
 /** The summary of a text between two offsets. */
 export function summarise(text: string, start: number, end: number): number {

@@ -28,9 +28,8 @@ export function firstLineStart(text: string): number {
   return /^(?:\ufeff|\udcef\udcbb?)/.exec(text)?.[0].length ?? 0;
 }
 
-export function isBlank(code: number): boolean {
-  return code <= 0x20 && (code === 0x20 || code === 0x09 || code === 0x0b || code === 0x0c);
-}
+export const isBlank = (code: number): boolean =>
+  code <= 0x20 && (code === 0x20 || code === 0x09 || code === 0x0b || code === 0x0c);
 
 function skipBlanks(text: string, from: number): number {
   let at = from;

@@ -14,9 +14,7 @@ export function textMayHaveGroup(text: string): boolean {
   return AGENT_KEY.test(text.slice(0, SIZE_LIMIT));
 }
 
-function slotOf(word: number): number {
-  return Math.imul(word, 0x9e3779b1) >>> 22;
-}
+const slotOf = (word: number): number => Math.imul(word, 0x9e3779b1) >>> 22;
 
 /** No two of the runs share a slot. */
 const RUN_IN_SLOT = new Int32Array(1024);
@@ -27,11 +25,11 @@ for (const key of ['useragent', 'user-agent', 'user agent']) {
   }
 }
 
-function isRunAt(words: DataView, at: number): boolean {
+const isRunAt = (words: DataView, at: number): boolean => {
   // `| 0` spares a check for overflow on each look.
   const word = words.getInt32(at | 0, true) | LOWER_CASE;
   return RUN_IN_SLOT[slotOf(word)] === word;
-}
+};
 
 /**
  * An offset at or shortly before the next run, or the end. Four looks in a turn take a third less

@@ -14,9 +14,7 @@ import { WildcardIndex } from './wildcard-index.ts';
 export type Candidate = Pattern | number;
 
 /** Whether a character of the file means just itself, in both dialects. */
-function isLiteral(code: number): boolean {
-  return code > 0x25 && code < 0x7f && code !== STAR;
-}
+const isLiteral = (code: number): boolean => code > 0x25 && code < 0x7f && code !== STAR;
 
 /** Candidates whose prefixes agree on their first `depth` characters. */
 interface Branch {

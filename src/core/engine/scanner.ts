@@ -68,9 +68,7 @@ function narrow(size: number): void {
 /** Setting these bits of a word turns its four letters into lower case. */
 export const LOWER_CASE = 0x20202020;
 
-function lowerWordAt(at: number): number {
-  return words.getInt32(at, true) | LOWER_CASE;
-}
+const lowerWordAt = (at: number): number => words.getInt32(at, true) | LOWER_CASE;
 
 /** The first four characters of an ASCII text, as one number. */
 export function wordOf(text: string): number {

@@ -9,6 +9,7 @@ import {
   readSync,
   statSync,
 } from 'node:fs';
+import { escapeControls } from '../../core/phrases/index.ts';
 import type { SurveyRow } from '../../core/survey/index.ts';
 import { FileError, fileError, openReplacement } from '../../io/files/index.ts';
 import { toCsv } from '../../io/tables/index.ts';
@@ -32,7 +33,7 @@ function csvLines(rows: readonly SurveyRow[]): string {
 }
 
 function jsonLines(rows: readonly SurveyRow[]): string {
-  return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+  return escapeControls(rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
 }
 
 function bytesAt(file: number, position: number): Buffer {

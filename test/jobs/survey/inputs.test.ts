@@ -291,6 +291,13 @@ test('a row of a later version is refused', async () => {
   await expect(summariseSurveys([path])).rejects.toThrow('needs a newer robotwise');
 });
 
+test("an output in JSON Lines spells a site's control characters as escapes", async () => {
+  const cwd = scratch({ 'sites/a\u009b.txt': 'User-agent: *\nDisallow: /a\n' });
+  const output = join(cwd, 'out.jsonl');
+  await survey(join(cwd, 'sites'), { output });
+  expect(readFileSync(output, 'utf8')).toContain('"site":"a\\u009b.txt"');
+});
+
 test('titles and empty rows in a CSV are skipped, and a row is never taken for a title', async () => {
   const cwd = scratch(manyFiles(3));
   const path = join(cwd, 'out.csv');
