@@ -54,6 +54,6 @@ export function readsAlike(summary: number): boolean {
 /** Whether the path of a URL, with this summary, can be matched just as it stands. */
 export function isPlain(url: string, summary: number, dialect: Dialect): boolean {
   if (readsAlike(summary)) return true;
-  const respelt = dialect === 'google' ? /%(?:.?[a-f]|2E)/ : /%(?:.?[a-f]|[2-7])|[*$]/;
+  const respelt = dialect === 'google' ? /%(?:.?[a-f]|2E)/ : /%(?:.?[a-f]|(?!2[0F])[2-7])|[*$]/;
   return (summary & IRREGULAR) === 0 && !respelt.test(url);
 }

@@ -9,7 +9,8 @@ import { compileOwn, Pattern } from './pattern.ts';
 import type { Search } from './search.ts';
 import { codeAt, offsetOf, sliceOf } from './strings.ts';
 
-const SLASH_IN_QUERY = /[^\r\n?]*\?[^\r\n]*[/%]/y;
+/** A pattern is not yet normalised, and may spell `%2F` as `%2f` or even `%2%46`. */
+const SLASH_IN_QUERY = /[^\r\n?]*\?[^\r\n]*(?:\/|%2?[Ff%])/y;
 
 /** Whether a pattern or a path, from an offset to the line's end, may have a slash in its query. */
 export function mayBeRespelt(text: string, offset: number): boolean {

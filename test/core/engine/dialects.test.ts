@@ -26,6 +26,8 @@ describe('the RFC is explicit, and Google differs', () => {
       '/a?u=https://b',
       'AD',
     ],
+    ['the same in lower case', forAll('Disallow: /a?u=%2f'), '/a?u=/', 'AD'],
+    ['or with its own digits escaped', forAll('Disallow: /a?u=%2%46'), '/a?u=/', 'AD'],
     ['raw non-ASCII in the URL, which any crawler escapes', forAll('Disallow: /ツ'), '/ツ', 'DD'],
     ['lower-case hex in the URL', forAll('Disallow: /%e3%83%84'), '/%e3%83%84', 'DD'],
     ['the file itself', forAll('Disallow: /'), '/robots.txt', 'DA'],
