@@ -14,6 +14,7 @@ const LINES: Record<string, () => string> = {
   'short wildcards': () => 'allow:*aac',
   'long wildcards': () => `allow:/*${'a'.repeat(1 + random(200))}c`,
   'many stars': () => `allow:/${'*a'.repeat(500)}*ca`,
+  'runs of stars': () => `allow:/${'*'.repeat(4000)}ca`,
   'wildcards that all match': () => `allow:/*${'a'.repeat(random(9))}b`,
   'unlike wildcards': () => `allow:/*a${noise('abc', 8)}`,
   'a shared prefix': () => `allow:/${'a'.repeat(2000)}${noise('bc', 8)}`,

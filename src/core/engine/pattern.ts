@@ -26,6 +26,8 @@ export class Pattern {
   declare readonly offset: number;
   /** Normalised, with its `*` and `$`. */
   declare readonly text: string;
+  /** The same with one `*` for each run of them, which is what is matched. */
+  declare readonly terse: string;
   /** What precedence compares. */
   declare readonly length: number;
   /** The literal text before the first `*`. */
@@ -41,6 +43,7 @@ export class Pattern {
     this.line = line;
     this.offset = offset;
     this.text = text;
+    this.terse = offsetOf(text, '**', 0) < 0 ? text : text.replace(/\*+/g, '*');
     this.length = length;
     this.prefix = sliceOf(text, 0, star < 0 ? endOf(text) : star);
     this.needs = summarise(text, this.prefix.length, text.length) & LITERALS;
@@ -87,7 +90,7 @@ export function matchesPattern(
   known = 0,
   finder: Finder = url,
 ): boolean {
-  const { prefix, text } = pattern;
+  const { prefix, terse: text } = pattern;
   let star = prefix.length;
   let at = start + star;
   if (at > url.length || !standsAt(url, start, prefix, known)) return false;
@@ -101,7 +104,7 @@ export function matchesPattern(
       const last = url.length - piece.length;
       return last >= at && standsAt(url, last, piece, 0);
     }
-    const found = piece ? finder.indexOf(piece, at) : at;
+    const found = finder.indexOf(piece, at);
     if (found < 0) return false;
     at = found + piece.length;
     star += piece.length + 1;

@@ -51,7 +51,7 @@ export class Search implements Finder {
   }
 
   indexOf(piece: string, from: number): number {
-    if (this.#searched < PLAIN_SEARCH_BUDGET) {
+    if (this.#searched < PLAIN_SEARCH_BUDGET || !piece) {
       this.#searched += this.end - from;
       return offsetOf(this.url, piece, from);
     }

@@ -91,16 +91,26 @@ function describe(allow: Side, disallow: Side): RulePair {
   };
 }
 
+/** One pattern of a Disallow line. */
+interface Rival {
+  prefix: string;
+  pattern: Pattern;
+  side: Side;
+  /** Its shape and that shape's `roomyTail`. The shape is empty until an Allow comes near. */
+  shape: Shape;
+  tail: string | undefined;
+}
+
 /** A URL of both, if there is one. */
 function sharedUrl(
   shape: Shape,
-  pattern: Pattern,
+  rival: Rival,
   dialect: Dialect,
   budget: Budget,
 ): string | undefined {
-  const shapes = matchesPattern(pattern, shape)
+  const shapes = matchesPattern(rival.pattern, shape)
     ? [shape]
-    : intersect(shape, shapeOf(pattern), budget);
+    : intersect(shape, rival.shape, budget);
   for (const shared of shapes) {
     for (const part of requestable(shared, dialect)) {
       const example = exampleOf(part, dialect);
@@ -108,15 +118,6 @@ function sharedUrl(
     }
   }
   return undefined;
-}
-
-/** One pattern of a Disallow line. */
-interface Rival {
-  prefix: string;
-  pattern: Pattern;
-  side: Side;
-  /** Its `roomyTail`; null until an Allow comes near. */
-  tail: string | undefined | null;
 }
 
 const hasAllow = oncePerObject(({ rules }: Group) => rules.some(({ type }) => type === 'allow'));
@@ -154,18 +155,19 @@ export function visitPairs(
     if (side.rule.type === 'allow') shapes.push(...side.shapes);
     else {
       for (const pattern of side.patterns)
-        rivals.push({ prefix: pattern.prefix, pattern, side, tail: null });
+        rivals.push({ prefix: pattern.prefix, pattern, side, shape: '', tail: undefined });
     }
   }
   const index = new PrefixList(rivals);
   const mayBePast = shapes.length * rivals.length * PAIR_STEPS > budget.left;
   if (mayBePast && isPastBudget(shapes, index, budget)) return false;
 
-  const meet = (allow: Side, shape: Shape, { pattern, side }: Rival, example?: string): void => {
+  const meet = (allow: Side, shape: Shape, rival: Rival, example?: string): void => {
+    const { side } = rival;
     side.pairedWith = allow.rule.line;
     visit(
       describe(allow, side),
-      () => example ?? (sharedUrl(shape, pattern, dialect, budget) as string),
+      () => example ?? (sharedUrl(shape, rival, dialect, budget) as string),
     );
   };
   const pairUp = (
@@ -175,12 +177,15 @@ export function visitPairs(
     near: readonly Rival[],
   ): void => {
     for (const rival of near) {
-      if (rival.tail === null) rival.tail = roomyTail(shapeOf(rival.pattern));
-      const { pattern, side, tail } = rival;
+      if (!rival.shape) {
+        rival.shape = shapeOf(rival.pattern);
+        rival.tail = roomyTail(rival.shape);
+      }
+      const { side, tail } = rival;
       budget.spend(PAIR_STEPS);
       if (side.pairedWith === allow.rule.line) continue;
       if (own === undefined || tail === undefined) {
-        const example = sharedUrl(shape, pattern, dialect, budget);
+        const example = sharedUrl(shape, rival, dialect, budget);
         if (example !== undefined) meet(allow, shape, rival, example);
       } else if (!own || !tail || own.endsWith(tail) || tail.endsWith(own)) {
         meet(allow, shape, rival);

@@ -32,9 +32,12 @@ class CountedSearch extends Search {
 
   override offer(pattern: Pattern, known: number): void {
     this.offers++;
-    const { text } = pattern;
-    for (let at = text.indexOf('*'); at >= 0; at = text.indexOf('*', at + 1)) this.pieces++;
     super.offer(pattern, known);
+  }
+
+  override indexOf(piece: string, from: number): number {
+    this.pieces++;
+    return super.indexOf(piece, from);
   }
 }
 

@@ -21,9 +21,11 @@ const NEVER_IN_A_PATH: Record<Dialect, RegExp> = {
 };
 
 /** A pattern as a shape, which starts with a gap where the pattern starts with `*`. */
-export function shapeOf({ text, prefix }: Pattern): Shape {
-  if (text.length === prefix.length) return text + GAP;
-  return (text.endsWith('$') ? text.slice(0, -1) : `${text}*`).replace(/\*+/g, GAP);
+export function shapeOf({ terse, prefix }: Pattern): Shape {
+  if (terse.length === prefix.length) return terse + GAP;
+  const body = terse.replaceAll('*', GAP);
+  if (terse.endsWith('$')) return body.slice(0, -1);
+  return terse.endsWith('*') ? body : body + GAP;
 }
 
 /** Shapes that start with `/` and together hold the URLs of a pattern. */
