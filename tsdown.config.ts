@@ -15,8 +15,11 @@ const shared = {
   logLevel: 'warn',
   checks: { pluginTimings: false, legacyCjs: false },
   deps: { onlyBundle: false, neverBundle: [/^@crawlee\//, /^@redis\//] },
-  // Its build for Node imports diagnostics_channel, which browsers and workerd lack.
-  alias: { 'lru-cache': resolve('node_modules/lru-cache/dist/esm/browser/index.js') },
+  // Their builds for Node import its modules, which browsers and workerd lack.
+  alias: {
+    'lru-cache': resolve('node_modules/lru-cache/dist/esm/browser/index.js'),
+    yaml: resolve('node_modules/yaml/browser/index.js'),
+  },
   dts: isWhole,
 } as const;
 

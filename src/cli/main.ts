@@ -4,36 +4,34 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 
 const SOURCES = join(__dirname, '../command');
 /** Only the Node that saved compiled code can use it. Any other finds none, and compiles as usual. */
 const COMPILED = join(SOURCES, `${process.version}-${process.platform}-${process.arch}`);
 
 interface Chunk {
-  source: Buffer;
+  saved: string;
   script: Script;
   exports: object;
 }
 
 const chunks = new Map<string, Chunk>();
 
-/** A saved file starts with its source, because V8 would not notice an edit that keeps the length. */
-function compiledCode(name: string, source: Buffer): Buffer | undefined {
-  const path = join(COMPILED, name);
-  const saved = existsSync(path) ? readFileSync(path) : undefined;
-  return saved?.subarray(0, source.length).equals(source)
-    ? saved.subarray(source.length)
-    : undefined;
+/** Named for the source's checksum, because V8 would not notice an edit that keeps the length. */
+function savedPath(source: Buffer): string {
+  return join(COMPILED, `${crc32(source)}.bin`);
 }
 
 function run(name: string): Chunk {
   const filename = join(SOURCES, name);
   const source = readFileSync(filename);
+  const saved = savedPath(source);
   const script = new Script(`(function (exports, require, __filename) {${source}\n})`, {
     filename,
-    cachedData: compiledCode(`${name}.bin`, source),
+    cachedData: existsSync(saved) ? readFileSync(saved) : undefined,
   });
-  const chunk = { source, script, exports: {} };
+  const chunk = { saved, script, exports: {} };
   // Known before it runs, since two files may need each other.
   chunks.set(name, chunk);
   try {
@@ -53,11 +51,7 @@ function load(name: string): unknown {
 /** Saves all that has been compiled so far. Only the build calls it. */
 export function saveCompiled(): void {
   mkdirSync(COMPILED, { recursive: true });
-  for (const [name, { source, script }] of chunks)
-    writeFileSync(
-      join(COMPILED, `${name}.bin`),
-      Buffer.concat([source, script.createCachedData()]),
-    );
+  for (const { saved, script } of chunks.values()) writeFileSync(saved, script.createCachedData());
 }
 
 load('./program.cjs');

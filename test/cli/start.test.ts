@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { ROOT, runProgram, scratch } from '../support/command.ts';
 
@@ -16,36 +17,36 @@ function copyOfCommand() {
     const { stdout } = await runProgram(process.execPath, args, { cwd: folder });
     return stdout;
   };
-  const names = readdirSync(compiled).map((name) => name.replace(/\.bin$/, ''));
-  /** Changes a phrase in each source, and keeps its length. */
-  const edit = (alsoInSavedCopy) => {
-    for (const name of names) {
-      const source = Buffer.from(
-        readFileSync(join(sources, name), 'utf8').replaceAll(SAID, EDITED),
-      );
-      writeFileSync(join(sources, name), source);
-      if (alsoInSavedCopy) writeFileSync(join(compiled, `${name}.bin`), source, { flag: 'r+' });
-    }
+  const savedFor = (source) => join(compiled, `${crc32(source)}.bin`);
+  const read = (name) => readFileSync(join(sources, name), 'utf8');
+  const name = readdirSync(sources).find(
+    (each) => each.endsWith('.cjs') && read(each).includes(SAID),
+  );
+  const source = read(name);
+  /** Changes a phrase in a source and keeps its length. Gives the path of code saved for that. */
+  const edit = () => {
+    const edited = source.replaceAll(SAID, EDITED);
+    writeFileSync(join(sources, name), edited);
+    return savedFor(edited);
   };
-  return { compiled, check, edit };
+  return { compiled, saved: savedFor(source), check, edit };
 }
 
 test('the command runs the code that the build compiled', async () => {
-  const { check, edit } = copyOfCommand();
-  edit(true);
+  const { saved, check, edit } = copyOfCommand();
+  cpSync(saved, edit());
   expect(await check()).toContain(SAID);
 });
 
 test('but not once a source has been patched', async () => {
   const { check, edit } = copyOfCommand();
-  edit(false);
+  edit();
   expect(await check()).toContain(EDITED);
 });
 
 test('and it runs without that code, as under another Node, or where it is cut short', async () => {
-  const { check, compiled } = copyOfCommand();
-  const path = join(compiled, 'shared.cjs.bin');
-  writeFileSync(path, readFileSync(path).subarray(0, -1000));
+  const { check, compiled, saved } = copyOfCommand();
+  writeFileSync(saved, readFileSync(saved).subarray(0, -1000));
   expect(await check()).toContain(SAID);
   rmSync(compiled, { recursive: true });
   expect(await check()).toContain(SAID);
