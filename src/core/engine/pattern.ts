@@ -71,7 +71,8 @@ export function barePattern(text: string): Pattern {
   return new Pattern(text, { type: 'disallow', written: text, line: 0, offset: 0 });
 }
 
-function standsAt(url: string, at: number, literal: string, known: number): boolean {
+/** Whether a URL that is long enough has some text at an offset, of which `known` characters are sure. */
+export function standsAt(url: string, at: number, literal: string, known: number): boolean {
   for (let index = literal.length - 1; index >= known; index--) {
     if (codeAt(url, at + index) !== codeAt(literal, index)) return false;
   }

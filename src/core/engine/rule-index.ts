@@ -3,7 +3,7 @@ import { bitOf } from './characters.ts';
 import { END, STAR } from './codes.ts';
 import { addExtras, mayBeRespelt, mayNeedExtras } from './extras.ts';
 import type { RuleType } from './groups.ts';
-import { compileOwn, type Pattern } from './pattern.ts';
+import { compileOwn, type Pattern, standsAt } from './pattern.ts';
 import { patternAt } from './scanner.ts';
 import type { Search } from './search.ts';
 import { codeAt } from './strings.ts';
@@ -90,7 +90,7 @@ export class RuleIndex {
         this.#sort(branch);
       }
       const { depth, stem, ending } = branch;
-      if (stem && !url.startsWith(stem, start + depth - stem.length)) return;
+      if (start + depth > end || !standsAt(url, start + depth - stem.length, stem, 0)) return;
       if (Array.isArray(ending)) search.offerAll(ending, depth);
       else ending?.offerTo(search, depth);
       if (start + depth >= end) return;

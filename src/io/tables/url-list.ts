@@ -170,7 +170,9 @@ export class UrlListReader {
 /** Why a URL as read may not be the one that was meant. */
 function faultIn(url: string, cells: readonly string[], headings: string[]): string | undefined {
   if (url.includes('\ufffd')) return 'it has a character that is not UTF-8. Save the file as UTF-8';
-  if (MORE_THAN_ONE.test(url)) return `${quote(url)} holds more than a URL. Give one URL a row`;
+  // The first test is much the quicker, and clears nearly every URL.
+  if (/[\0- ,;]/.test(url) && MORE_THAN_ONE.test(url))
+    return `${quote(url)} holds more than a URL. Give one URL a row`;
   if (headings.length === 0 || cells.length <= headings.length) return undefined;
   // A comma in prose has a space after it, and one in a URL has none.
   const isCut = cells.slice(headings.length).some(Boolean) && !cells.some((c) => c[0] === ' ');
