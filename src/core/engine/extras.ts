@@ -12,7 +12,7 @@ import { codeAt, offsetOf, sliceOf } from './strings.ts';
 /** A pattern is not yet normalised, and may spell `%2F` as `%2f` or even `%2%46`. */
 const SLASH_IN_QUERY = /[^\r\n?]*\?[^\r\n]*(?:\/|%2?[Ff%])/y;
 
-/** Whether a pattern or a path, from an offset to the line's end, may have a slash in its query. */
+/** Whether the pattern at an offset of a file may have a slash in its query. */
 export function mayBeRespelt(text: string, offset: number): boolean {
   SLASH_IN_QUERY.lastIndex = offset;
   return SLASH_IN_QUERY.test(text);
@@ -21,7 +21,9 @@ export function mayBeRespelt(text: string, offset: number): boolean {
 /** False where no extra pattern can match a path, as for most. */
 export function mayNeedExtras({ url, start, end, summary }: Search, dialect: Dialect): boolean {
   if (dialect === 'google') return codeAt(url, end - 1) === SLASH;
-  return (summary & QUERY) !== 0 && mayBeRespelt(url, start);
+  if ((summary & QUERY) === 0) return false;
+  const query = offsetOf(url, '?', start);
+  return offsetOf(url, '/', query) > 0 || offsetOf(url, '%2F', query) > 0;
 }
 
 /** A pattern with one spelling of the slash put for the other, from an offset on. */
