@@ -35,6 +35,7 @@ export function originOf(url: string | URL): string {
   const text = String(url);
   const length = plainOriginLength(text);
   if (length >= 0) return text.slice(0, length);
+  if (pathStart(text, lastOrigin) > 0) return lastOrigin;
   const authority = ANY_ORIGIN.exec(text.trim())?.[0];
   // Not `URL.canParse`: once optimised, Node 20's refuses hosts such as bücher.example.
   const parsed = authority && URL.parse(authority);

@@ -1,9 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { FileError, fileError } from '../files/index.ts';
+import { FileError, fileError, kindByName } from '../files/index.ts';
 import { UNDATED } from './captures.ts';
 import { keyOfSite } from './keys.ts';
-import { kindByName } from './kinds.ts';
 
 export interface FoundFile {
   path: string;

@@ -1,10 +1,9 @@
 import { open, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { constants, gunzipSync } from 'node:zlib';
-import { fileError } from '../files/index.ts';
+import { type ArchiveKind, fileError, kindByName } from '../files/index.ts';
 import { COLUMNS } from './table-rows.ts';
 
-export type Kind = 'warc' | 'jsonl' | 'parquet' | 'robots';
+export type Kind = ArchiveKind | 'robots';
 
 export interface Form {
   kind: Kind | undefined;
@@ -13,15 +12,6 @@ export interface Form {
 }
 
 const OPENING_SIZE = 16 * 1024;
-const ENDINGS: [RegExp, Kind][] = [
-  [/\.warc(?:\.gz)?$/i, 'warc'],
-  [/\.(?:jsonl|ndjson)(?:\.gz)?$/i, 'jsonl'],
-  [/\.parquet$/i, 'parquet'],
-];
-
-export function kindByName(path: string): Kind | undefined {
-  return ENDINGS.find(([ending]) => ending.test(basename(path)))?.[1];
-}
 
 function hasColumn(text: string, names: readonly string[]): boolean {
   return new RegExp(`"(?:${names.join('|').replaceAll('_', '_?')})"\\s*:\\s*"`, 'i').test(text);

@@ -5,10 +5,17 @@ import { STATUS_CODES } from 'node:http';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { printable } from '../../core/phrases/index.ts';
-import { FileError, fileError, openReplacement, readChunks, withLock } from '../files/index.ts';
+import {
+  FileError,
+  fileError,
+  kindByName,
+  openReplacement,
+  readChunks,
+  withLock,
+} from '../files/index.ts';
 import type { Failure } from '../http/index.ts';
 import type { FetchedRobots, LiveAnswer } from '../robots-fetch/index.ts';
-import { formOf, kindByName } from './kinds.ts';
+import { formOf } from './kinds.ts';
 import { FAILURE_FIELD } from './warc-record.ts';
 
 /** Records wait in memory until they take this much. */

@@ -1,3 +1,4 @@
+export { type ArchiveKind, kindByName } from './archive-names.ts';
 export { forEachConcurrently, KeyedSlots } from './concurrency.ts';
 export { FileError, fileError, unlessMissing } from './errors.ts';
 export { withLock } from './lock.ts';

@@ -12,7 +12,7 @@ import {
   type OptionRules,
 } from '../../core/options/index.ts';
 import { problemsOf, startsAsBinary } from '../../core/phrases/index.ts';
-import { fileError, namingFailures, readChunks } from '../files/index.ts';
+import { fileError, kindByName, namingFailures, readChunks } from '../files/index.ts';
 import { siteAddress } from './address.ts';
 import { SourceError } from './source-error.ts';
 import type { Source, SourceInput, SourceOptions } from './types.ts';
@@ -22,8 +22,6 @@ const LARGEST_FILE = 64 * 1024 * 1024;
 const SMALL_FILE = 1024 * 1024;
 /** How archives open: gzip, WARC, Parquet, or JSON in UTF-8 or UTF-16. */
 const MAY_BE_ARCHIVE = /^(?:\x1f\x8b|PAR1|[^#:]*?(?:WARC\/|\{))/;
-/** An archive that a failed export left empty must not pass for a file that allows everything. */
-const ARCHIVE_NAME = /\.(?:warc|jsonl|ndjson|parquet)(?:\.gz)?$/i;
 const NOT_A_FILE = /^(?:PAR1|\s*\[?\s*\{[^\n]*"(?:url|uri)"\s*:)/i;
 
 export const A_DATE: OptionRule = [
@@ -44,7 +42,8 @@ const RULES: OptionRules<SourceOptions> = {
 
 /** A small file that is plainly no archive. Reading it at once spares loading streams and the archive's readers. */
 function plainFile(path: string): Buffer | undefined {
-  if (ARCHIVE_NAME.test(path)) return undefined;
+  // An archive that a failed export left empty must not pass for a file that allows everything.
+  if (kindByName(path)) return undefined;
   try {
     const stats = statSync(path);
     const bytes = stats.isFile() && stats.size < SMALL_FILE ? readFileSync(path) : undefined;

@@ -91,17 +91,12 @@ export class SitemapChecks {
     const site = this.#site;
     const start: Step = { url: sitemap };
     const hosts = new Map<string, Host | UnknownHost>();
-    // Most URLs have the origin of the one before.
-    let [origin, root] = ['', ''];
     this.urls += urls.length;
     for (let index = 0; index < urls.length + extras.length; index++) {
       const extra = index < urls.length ? undefined : extras[index - urls.length];
       const url = extra?.url ?? (urls[index] as string);
       try {
-        if (!root || !url.startsWith(root)) {
-          origin = originOf(url);
-          root = `${origin}/`;
-        }
+        const origin = originOf(url);
         let host = hosts.get(origin);
         if (!host) {
           host = await site.host(origin, zone);

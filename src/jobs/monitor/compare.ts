@@ -44,8 +44,8 @@ function verdictEvents(
     (name) =>
       losing.has(name) &&
       !is.has(name) &&
-      before.forAgent(name, { dialect }).isAllowed('/') &&
-      !after.forAgent(name, { dialect }).isAllowed('/'),
+      before.isAllowed('/', name, { dialect }) &&
+      !after.isAllowed('/', name, { dialect }),
   );
   const events: SiteEvent[] = [];
   if (search.length > 0) events.push(event('search-shut-out', crawlers(search)));

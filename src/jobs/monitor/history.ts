@@ -1,7 +1,6 @@
 import {
   type AgentInput,
   crawlersFor,
-  DIALECTS,
   type Dialect,
   resolveAgent,
 } from '../../core/crawlers/index.ts';
@@ -12,11 +11,15 @@ import {
   A_STRING,
   CHECKED_LATER,
   checkOptions,
-  listOf,
   OptionError,
-  oneOf,
 } from '../../core/options/index.ts';
-import { accessByCrawler, type Flip, flipFinder, meantCrawlers } from '../../core/sets/index.ts';
+import {
+  accessByCrawler,
+  CRAWLER_OPTIONS,
+  type Flip,
+  flipFinder,
+  meantCrawlers,
+} from '../../core/sets/index.ts';
 import {
   AN_INDEX,
   type Archive,
@@ -124,7 +127,7 @@ function followUrl(
   dialect: Dialect | undefined,
 ): UrlHistory {
   const all = files.map(({ robots }) => robots);
-  const agents = chosen?.map((agent) => resolveAgent(agent)) ?? meantCrawlers(all, { dialect });
+  const agents = meantCrawlers(all, { agents: chosen, dialect });
   const path = requestPath(url);
   const between = (before: Robots, after: Robots): Flip[] =>
     flipFinder(before, after, agents, dialect)(path);
@@ -149,8 +152,7 @@ export async function history(address: string, options: HistoryOptions): Promise
   checkOptions(options, {
     archive: CHECKED_LATER,
     url: A_STRING,
-    agents: listOf(CHECKED_LATER),
-    dialect: oneOf(DIALECTS),
+    ...CRAWLER_OPTIONS,
     index: AN_INDEX,
     onProgress: A_FUNCTION,
     signal: A_SIGNAL,

@@ -60,3 +60,9 @@ test('segments resolve as in WHATWG URL', () => {
     { numRuns: 3000 },
   );
 });
+
+test('an origin is not taken for the one before it, which it starts with', () => {
+  const origins = ['http://127.0.0.1:81', 'http://127.0.0.1:8100', 'http://127.0.0.1:81'];
+  for (const origin of origins.flatMap((each) => [each, each]))
+    expect(parse('', { url: `${origin}/robots.txt` }).origin).toBe(origin);
+});
