@@ -33,7 +33,10 @@ export async function targetOf(path: string): Promise<string> {
   const real = await realpath(path).catch(unlessMissing);
   if (real) return real;
   const folder = await realpath(dirname(path));
-  const link = await readlink(path).catch(unlessMissing);
+  // EINVAL: it is no link, but a file that another run has made since.
+  const link = await readlink(path).catch((error) =>
+    error.code === 'EINVAL' ? undefined : unlessMissing(error),
+  );
   return link ? targetOf(resolve(folder, link)) : join(folder, basename(path));
 }
 
