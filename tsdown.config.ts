@@ -106,7 +106,7 @@ export default defineConfig([
     entry: { ...entries, 'robots-parser': 'src/adapters/robots-parser/commonjs.ts' },
     plugins: [socksWithoutRequire, axiosWithinTry],
     // A second copy of the library, for the few that cannot require a module.
-    minify: true,
+    minify: isWhole,
     outputOptions: withoutImport,
   },
   // Built apart from the library and as CommonJS, so that it starts from few files and at once.
@@ -114,7 +114,7 @@ export default defineConfig([
     ...commonjs,
     entry: ['src/cli/main.ts'],
     outDir: 'dist',
-    minify: true,
+    minify: isWhole,
     inputOptions: { preserveEntrySignatures: false },
     deps: { ...shared.deps, alwaysBundle: ['structured-headers', 'fastest-levenshtein'] },
     dts: false,

@@ -31,6 +31,9 @@ const PHRASES: [status: number | null, phrase: RegExp][] = [
 const STATUS =
   /(?:^\W*|\b(?:error|status|code|http\/[\d.]+|http)(?:_?code)?\W{1,4}|\| )(40\d|410|429|451|50\d|52\d|530)(?![\w.,]\w)(?!\w)/im;
 
+/** An error is looked for in this many characters. */
+export const HEADLINE_WITHIN = 20_000;
+
 /** Of a web page only the title and first heading count, since its scripts mention errors too. */
 function headlineOf(text: string): string {
   if (!/<(?:!doctype html|html|head|body|title|h1)\b/i.test(text)) return text.slice(0, 500);
@@ -45,7 +48,7 @@ function headlineOf(text: string): string {
 /** The error that a file with no groups reports, whether as HTML, text, JSON or XML. */
 export function errorPageIn(robots: Robots): ErrorPage | undefined {
   const { text } = robots;
-  const opening = text.slice(0, 20_000);
+  const opening = text.slice(0, HEADLINE_WITHIN);
   // This clears nearly every file of an archive at its first lines.
   if (/(?:^|\n)user-agent:/i.test(opening)) return undefined;
   const headline = headlineOf(opening.replace(/^[ \t]*#.*/gm, ''));

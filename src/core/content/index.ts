@@ -1,7 +1,13 @@
 import { type FileProblem, type Robots, SIZE_LIMIT } from '../engine/index.ts';
 import { formatNumber } from '../phrases/index.ts';
 
-export { type ErrorPage, errorPageIn, errorPageSentence, hidesRules } from './error-page.ts';
+export {
+  type ErrorPage,
+  errorPageIn,
+  errorPageSentence,
+  HEADLINE_WITHIN,
+  hidesRules,
+} from './error-page.ts';
 export { type ManagedBlock, managedBlockSentence, managedBlocks, managedLines } from './managed.ts';
 export { isOtherText, parseGiven } from './other-text.ts';
 

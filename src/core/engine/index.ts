@@ -4,7 +4,7 @@ export { escapePath, normalisePath, normalisePattern } from './escapes.ts';
 export type { Decision, Explanation, GroupChoice, Match, Reason, Rule } from './explanation.ts';
 export { compileRule } from './extras.ts';
 export type { AgentLine, Group, RuleLine, RuleType } from './groups.ts';
-export type { Line, LineKind } from './lines.ts';
+export { type Line, type LineKind, mapLines } from './lines.ts';
 export { Panel } from './panel.ts';
 export { barePattern, matchedSpans, matchesPattern, outranks, type Pattern } from './pattern.ts';
 export { Policy, ruleCount } from './policy.ts';

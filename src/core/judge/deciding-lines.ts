@@ -1,25 +1,22 @@
-import { encodeText, parse } from '../engine/index.ts';
-import { isAboutUse, maySpeakOfUse } from '../usage/index.ts';
+import { encodeText, mapLines, parse, Robots } from '../engine/index.ts';
+import { maySpeakOfUse } from '../usage/index.ts';
+
+/** How every spelling of a group's, a rule's or a preference's key starts. One line more does no harm. */
+const MAY_DECIDE = /[ \t\v\f]*(?:di[as]|allow|user|content-[su]|license)/iy;
 
 /**
- * A file with every line emptied that bears on no verdict: comments, sitemaps, markup. The others
+ * A file with the lines emptied that bear on no verdict: comments, sitemaps, markup. The others
  * keep their numbers. It is quicker to read, and many more sites share it than share a whole file.
  */
 export function decidingLines(file: Uint8Array): Uint8Array {
   const robots = parse(file);
-  const speaksOfUse = maySpeakOfUse(robots);
-  if (!speaksOfUse && robots.groups.length === 0) return new Uint8Array();
-  const { lines, text } = robots;
-  const aboutUse = new Set(
-    speaksOfUse ? robots.records.filter(isAboutUse).map(({ line }) => line) : [],
-  );
-  let kept = '';
-  let reached = 1;
-  for (const { kind, line, start, end } of lines) {
-    if (kind !== 'user-agent' && kind !== 'allow' && kind !== 'disallow' && !aboutUse.has(line))
-      continue;
-    kept += '\n'.repeat(line - reached) + text.slice(start, end);
-    reached = line;
-  }
-  return encodeText(kept);
+  const source = Robots.sourceOf(robots);
+  if (source.outline().agent.length === 0 && !maySpeakOfUse(robots)) return new Uint8Array();
+  const text = source.counted;
+  const lines = mapLines(text, (start, end) => {
+    MAY_DECIDE.lastIndex = start;
+    return MAY_DECIDE.test(text) ? text.slice(start, end) : '';
+  });
+  lines.length = lines.findLastIndex(Boolean) + 1;
+  return encodeText(lines.join('\n'));
 }

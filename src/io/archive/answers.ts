@@ -1,4 +1,4 @@
-import { hidesRules } from '../../core/content/index.ts';
+import { HEADLINE_WITHIN, hidesRules } from '../../core/content/index.ts';
 import { parse, type Robots, SIZE_LIMIT } from '../../core/engine/index.ts';
 import type { Failure, ResponseHeaders } from '../http/index.ts';
 import {
@@ -71,7 +71,9 @@ function targetAt(captures: Capture[], time: number, redirected: number): Captur
 /** Why a text that was stored with no status is no answer. Nearly every real file is ruled out without a parse. */
 function savedErrorPage(body: Uint8Array): Failure | null {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
-  return !bytes.includes('isallow:') && hidesRules(parse(bytes))
+  const hides = (size: number): boolean => hidesRules(parse(bytes.subarray(0, size)));
+  // A character takes up to three bytes. Most web pages are cleared by their start.
+  return !bytes.includes('isallow:') && hides(3 * HEADLINE_WITHIN + 3) && hides(bytes.length)
     ? { code: 'not-stored', message: 'an error page is stored in place of the file' }
     : null;
 }

@@ -31,7 +31,7 @@ export interface DroppedRow extends Drop {
   row: string;
 }
 
-/** Whole rows of one input: bytes in shared memory, or a slice of a Parquet file. */
+/** Whole rows of one input: bytes, or a slice of a Parquet file. */
 export type RowChunk = { file: string; firstLine: number } & (
   | { bytes: Uint8Array; layout: InputLayout; endsBuffer: boolean }
   | ParquetChunk

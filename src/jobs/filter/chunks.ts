@@ -30,12 +30,20 @@ const CHUNK_SIZE = 8 * 1024 * 1024;
 const MOST_EXPLAINED_ROWS = 32_768;
 const LONGEST_ROW = 64 * 1024 * 1024;
 
-/** Shared memory is used again and again, since it is freed late and threads copy none of it. */
+/** Memory is used again and again, since it is freed late. */
 export class Buffers {
   readonly #free: Buffer[] = [];
+  readonly #Memory: new (
+    size: number,
+  ) => ArrayBufferLike;
+
+  /** Threads copy no shared memory, but rows are slower to move within it. */
+  constructor(isShared: boolean) {
+    this.#Memory = isShared ? SharedArrayBuffer : ArrayBuffer;
+  }
 
   take(size: number): Buffer {
-    return (size === CHUNK_SIZE && this.#free.pop()) || Buffer.from(new SharedArrayBuffer(size));
+    return (size === CHUNK_SIZE && this.#free.pop()) || Buffer.from(new this.#Memory(size));
   }
 
   giveBack({ buffer }: Uint8Array): void {

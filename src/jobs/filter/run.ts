@@ -48,7 +48,7 @@ export async function startRun(
   options: ArchiveOptions,
 ): Promise<FilterRun> {
   let archive: Archive;
-  const buffers = new Buffers();
+  const buffers = new Buffers(count > 1);
   const threads = await startThreads({
     job: 'filter',
     count,
