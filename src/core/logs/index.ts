@@ -30,7 +30,7 @@ export {
   readingNotes,
   readRequests,
 } from './read-requests.ts';
-export { type LogFile, LogReader, UNREADABLE_LINES_LISTED } from './reader.ts';
+export { type LineContext, type LogFile, LogReader, UNREADABLE_LINES_LISTED } from './reader.ts';
 export { detached, type LoggedRequest, locationOf } from './request.ts';
 export { type LogSummary, summarise } from './summary.ts';
 export { type TalliedLogs, tallyLogs, tallyRequests } from './tally.ts';

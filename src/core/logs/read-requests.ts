@@ -24,6 +24,7 @@ export interface NamedLog {
 export interface OpenLog {
   name: string;
   text(onBytes: (bytes: number) => void): AsyncIterable<string>;
+  onStart?(reader: LogReader): Promise<void>;
   onEnd?(reader: LogReader): void;
 }
 
@@ -117,9 +118,10 @@ export async function readRequests(
   const onBytes = (more: number): void => {
     bytes += more;
   };
-  for (const { name, text, onEnd } of logs) {
+  for (const { name, text, onStart, onEnd } of logs) {
     signal?.throwIfAborted();
     const reader = new LogReader(name, (request) => sink.add(request), options);
+    await onStart?.(reader);
     const step = async (): Promise<void> => {
       await sink.settle?.();
       onProgress?.({ name, lines: earlierLines + reader.file.lines, bytes });

@@ -3,6 +3,7 @@ import { LineSplitter } from '../lines/index.ts';
 import { readCombinedLine } from './formats/combined.ts';
 import { jsonDocumentStart, ObjectSplitter, OPENING } from './formats/json-document.ts';
 import { type FormatOptions, LineReader } from './formats/line-reader.ts';
+import { REPEATS_WITHIN } from './formats/repeats.ts';
 import { endsInsideQuotes, hasOddQuotes } from './formats/table.ts';
 import { TextBytes } from './formats/text-bytes.ts';
 import type { LoggedRequest } from './request.ts';
@@ -25,6 +26,13 @@ export interface LogFile {
   fromCdn: boolean;
   /** Why the log could not be read to its end. */
   failure: string | null;
+}
+
+export interface LineContext {
+  /** From the header of a W3C log. */
+  fields: string | undefined;
+  /** How far back a line may have the request that a later one repeats. */
+  linesBefore: number;
 }
 
 /** Far above what servers accept as a request with its headers. */
@@ -66,12 +74,19 @@ export class LogReader {
     return this.#lineNumber;
   }
 
-  /** Whether each line so far could be read without those before it. */
-  get hasIndependentLines(): boolean {
+  /** What the next line depends on. Undefined where a log can be read only from its start. */
+  get context(): LineContext | undefined {
     const { table, records } = this.#lines;
-    return (
-      this.#splitter instanceof LineSplitter && !table && !records.sawRepeats && !this.file.failure
-    );
+    if (!(this.#splitter instanceof LineSplitter) || table?.isCsv || this.file.failure)
+      return undefined;
+    return { fields: table?.header, linesBefore: records.sawRepeats ? REPEATS_WITHIN : 0 };
+  }
+
+  /** Before the first `push` of a later part of a log: takes in whole lines, and counts none. */
+  resume({ fields }: LineContext, textBefore: string): void {
+    this.#splitter = new LineSplitter(LONGEST_LINE);
+    if (fields !== undefined) this.#lines.read(`#Fields: ${fields}`);
+    for (const line of this.#splitter.push(textBefore)) this.#lines.read(line);
   }
 
   push(text: string): void {

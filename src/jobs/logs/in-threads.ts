@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { parse } from '../../core/engine/index.ts';
 import {
   type LogReadOptions,
@@ -9,8 +10,7 @@ import {
   tallyRequests,
 } from '../../core/logs/index.ts';
 import { type Handler, startThreads } from '../../io/threads/index.ts';
-import { openFile } from './files.ts';
-import { type FilePart, joinParts, type PartResult } from './split.ts';
+import { type FilePart, joinParts, openPart, type PartResult } from './split.ts';
 
 /** The settings as they pass to a thread. */
 interface LogThreadSetup extends Omit<LogSettings, 'versions'> {
@@ -32,10 +32,10 @@ export function startReading(setup: LogThreadSetup): Handler<FileBatch, BatchRes
   const versions = setup.versions.map(({ from, text }) => ({ from, robots: parse(text) }));
   return async ({ parts, progress }) => {
     const results: PartResult[] = [];
-    const onEnd = ({ file, lineCount, hasIndependentLines }: PartResult): void =>
-      void results.push({ file, lineCount, hasIndependentLines });
+    const onEnd = ({ file, lineCount, context }: PartResult): void =>
+      void results.push({ file, lineCount, context });
     const { sums } = await tallyRequests(
-      parts.map(({ path, range }) => ({ ...openFile(path, range), onEnd })),
+      parts.map((part) => ({ ...openPart(part), onEnd })),
       { ...setup, versions },
       { onProgress: ({ lines, bytes }) => progress.set([lines, bytes]) },
     );
@@ -65,7 +65,7 @@ function batchesOf(files: readonly FilePart[], count: number): FileBatch[] {
 
 /**
  * Adds up files in several threads, and joins the results in the order of the files. Undefined where
- * a file that was split turns out to have a header further on.
+ * a file that was split turns out to have another header or format further on.
  */
 export async function tallyInThreads(
   files: readonly FilePart[],
@@ -95,7 +95,9 @@ export async function tallyInThreads(
       signal?.throwIfAborted();
       if (!results) continue;
       const parts = results.flatMap((each) => each.parts);
-      if (parts.some((part, index) => files[index]?.range && !part.hasIndependentLines))
+      if (
+        files.some(({ context }, at) => context && !isDeepStrictEqual(context, parts[at]?.context))
+      )
         return undefined;
       return {
         sums: results.map(({ sums }) => sums).reduce(mergeLogTotals),

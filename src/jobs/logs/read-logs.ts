@@ -50,8 +50,8 @@ const RULES: OptionRules<LogsOptions> = {
   threads: A_THREAD_COUNT,
 };
 
-/** Starting a thread takes about as long as reading this much. */
-const BYTES_A_THREAD = 24 * 1024 * 1024;
+/** To start and warm up a thread takes about as long as reading this much. */
+const BYTES_A_THREAD = 100 * 1024 * 1024;
 const GZIP_RATIO = 10;
 
 function sized(path: string): FilePart {
@@ -73,7 +73,8 @@ async function tallyAll(
   const size = sum(files, (file) => file.size);
   const wanted = threads ?? Math.min(defaultThreads(), Math.floor(size / BYTES_A_THREAD));
   const parts: FilePart[] = [];
-  for (const file of wanted > 1 ? files : []) parts.push(...(await splitFile(file, size / wanted)));
+  for (const file of wanted > 1 ? files : [])
+    parts.push(...(await splitFile(file, size / wanted, settings.format)));
   const count = Math.min(parts.length, wanted);
   const tallied =
     count > 1 && (await tallyInThreads(parts, settings, count, { onProgress, signal }));

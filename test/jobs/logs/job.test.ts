@@ -96,6 +96,31 @@ describe('readLogs', () => {
     expect(three).toEqual(one);
   });
 
+  const inThreads = async (log: string) => {
+    const run = (threads: string) => logs({ log }, '--format', 'json', '--threads', threads);
+    const [one, three] = await Promise.all([run('1'), run('3')]);
+    expect(three).toEqual(one);
+    return JSON.parse(one.stdout);
+  };
+
+  test.each([
+    ['one header', '#Fields: date time cs-uri-stem cs(User-Agent)\n', '/cart GPTBot/1.2'],
+    ['a second header', '#Fields: date time cs(User-Agent) cs-uri-stem\n', 'GPTBot/1.2 /cart'],
+  ])('a W3C log with %s reads the same in several threads', async (_, header, later) => {
+    const rows = (fields: string) => `2026-10-01 10:00:00 ${fields}\n`.repeat(6000);
+    const log = `#Fields: date time cs-uri-stem cs(User-Agent)\n${rows('/cart GPTBot/1.2')}`;
+    const { crawlers } = await inThreads(log + header + rows(later).repeat(2));
+    expect(crawlers).toMatchObject([{ requests: 18_000 }]);
+  });
+
+  test('a request that Vercel repeats counts once, wherever the file is cut', async () => {
+    const line = (id: number) =>
+      `{"deploymentId":"d","requestId":"r${id}","proxy":{"timestamp":1790812800000,"path":"/","userAgent":["GPTBot/1.2"]}}\n`;
+    const log = Array.from({ length: 25_000 }, (_, id) => line(id) + line(Math.max(id - 4000, 0)));
+    const { crawlers } = await inThreads(log.join(''));
+    expect(crawlers).toMatchObject([{ requests: 25_000 }]);
+  });
+
   test('a robots.txt at 503 is no answer, and JSON says so', async () => {
     const { origin } = await serve({ '/robots.txt': 503 });
     const { status, stdout } = await robotwise(

@@ -17,7 +17,8 @@ export const caddy: LogFormat = {
   durationUnit: 1000,
   omitsEmptyFields: true,
   // A request that failed gets a second entry.
-  isInternal: (record) => record.get('logger')?.startsWith('http.log.error') ?? false,
+  isInternal: (record) =>
+    record.first(record.columns.logger)?.startsWith('http.log.error') ?? false,
 
   read(line, readJson) {
     const [, ts, level, logger, rest] = (line.includes('\t') && CONSOLE_LINE.exec(line)) || [];

@@ -50,6 +50,7 @@ export class LineReader {
   }
 
   read(line: string): LineReading | 'header' {
+    this.records.lines++;
     const directive = line[0] === '#' && W3C_DIRECTIVE.exec(line);
     if (directive) {
       if (/fields/i.test(directive[1] as string))

@@ -16,7 +16,7 @@ export const cloudflare: LogFormat = {
     source: 'ClientRequestSource',
   },
   isCdn: true,
-  isInternal: (record) => (record.get('source') ?? 'eyeball') !== 'eyeball',
+  isInternal: (record) => (record.first(record.columns.source) ?? 'eyeball') !== 'eyeball',
 };
 
 export const fastly: LogFormat = {
@@ -26,7 +26,7 @@ export const fastly: LogFormat = {
   },
   isCdn: true,
   // A request that passes through a shield is logged there too.
-  isInternal: (record) => /^(?:false|0)$/i.test(record.get('source') ?? ''),
+  isInternal: (record) => /^(?:false|0)$/i.test(record.first(record.columns.source) ?? ''),
 };
 
 export const akamai: LogFormat = {
@@ -60,7 +60,8 @@ export const vercel: LogFormat = {
   omitsEmptyFields: true,
   // The request stands beside each line that its function prints.
   repeatsRequests: true,
-  isInternal: (record) => !record.get('url') || record.get('status') === '-1',
+  isInternal: (record) =>
+    !record.first(record.columns.url) || record.first(record.columns.status) === '-1',
 };
 
 export const azureFrontDoor: LogFormat = {

@@ -1,6 +1,7 @@
 import { type Moment, readMoment, readTypedMoment, readUnixTime } from '../../time/index.ts';
 import { detached, type LineReading, type LoggedRequest, targetOf } from '../request.ts';
 import type { Columns, LogFieldRole } from './field-names.ts';
+import { RecentRequests } from './repeats.ts';
 
 /** What is special about one maker's logs. `index.ts` lists them all. */
 export interface LogFormat {
@@ -41,9 +42,8 @@ export class LogRecord {
     this.#hasJsonEscapes = hasJsonEscapes;
   }
 
-  /** The first field of a role that is not empty. Logs write a dash for nothing. */
-  get(role: LogFieldRole): string | undefined {
-    const indexes = this.columns[role];
+  /** The first field of a role that is not empty, given its `columns`. Logs write a dash for nothing. */
+  first(indexes: readonly number[] | undefined): string | undefined {
     for (let at = 0; indexes && at < indexes.length; at++) {
       const value = this.#values[indexes[at] as number];
       if (!value || value === '-') continue;
@@ -60,8 +60,9 @@ const MOST_REMEMBERED = 10_000;
 const LONGEST_REMEMBERED = 1000;
 
 function timeOf(record: LogRecord): Moment | undefined {
-  const date = record.get('date');
-  const time = record.get('time') ?? date;
+  const { columns } = record;
+  const date = record.first(columns.date);
+  const time = record.first(columns.time) ?? date;
   if (!time || time.length > LONGEST_TIME) return undefined;
   const isApart = date && TIME_OF_DAY.test(time);
   const moment = isApart
@@ -82,65 +83,67 @@ class RecordRequest implements LoggedRequest {
   declare readonly time: Moment;
   declare readonly userAgent: string;
   declare private readonly record: LogRecord;
+  declare private readonly columns: Columns;
 
   constructor(record: LogRecord, time: Moment, userAgent: string) {
     this.time = time;
     this.userAgent = userAgent;
     this.record = record;
+    this.columns = record.columns;
   }
 
   get target(): string {
-    const { record } = this;
-    const line = record.get('requestLine') ?? '';
-    let url = REQUEST_LINE.test(line) ? line : (record.get('url') ?? '');
+    const { record, columns } = this;
+    const line = record.first(columns.requestLine) ?? '';
+    let url = REQUEST_LINE.test(line) ? line : (record.first(columns.url) ?? '');
     if (url[0] !== '/' && REQUEST_LINE.test(url)) url = targetOf(url);
     else {
       // Some exports put the host before the path.
       const host = url[0] !== '/' && this.host;
       if (host && url.startsWith(`${host}/`)) url = url.slice(host.length);
-      const query = record.get('query');
+      const query = record.first(columns.query);
       if (query && !url.includes('?')) url += query.startsWith('?') ? query : `?${query}`;
     }
-    return record.columns.format.decodeUrl?.(url, record) ?? url;
+    return columns.format.decodeUrl?.(url, record) ?? url;
   }
 
   get plusMayBeSpace(): boolean {
-    return this.record.columns.format.writesPlusForSpace ?? false;
+    return this.columns.format.writesPlusForSpace ?? false;
   }
 
   get status(): number {
-    const status = Number(this.record.get('status'));
+    const status = Number(this.record.first(this.columns.status));
     return Number.isInteger(status) && status > 0 && status < 1000 ? status : 0;
   }
 
   get host(): string | undefined {
-    return this.record.get('host');
+    return this.record.first(this.columns.host);
   }
 
   get visitor(): string | undefined {
-    return this.record.get('address');
+    return this.record.first(this.columns.address);
   }
 
   get forwardedFor(): string | undefined {
-    return this.record.get('forwardedFor');
+    return this.record.first(this.columns.forwardedFor);
   }
 
   get bytes(): number | undefined {
-    return amount(this.record.get('bytes'));
+    return amount(this.record.first(this.columns.bytes));
   }
 
   get referrer(): string | undefined {
-    const logged = this.record.get('referrer');
-    return logged && (this.record.columns.format.decodeHeader?.(logged) ?? logged);
+    const logged = this.record.first(this.columns.referrer);
+    return logged && (this.columns.format.decodeHeader?.(logged) ?? logged);
   }
 
   get serverTime(): number | undefined {
-    const { record } = this;
+    const { record, columns } = this;
     return (
-      amount(record.get('seconds'), 1000) ??
-      amount(record.get('milliseconds')) ??
-      amount(record.get('microseconds'), 0.001) ??
-      amount(record.get('duration'), record.columns.format.durationUnit ?? Number.NaN)
+      amount(record.first(columns.seconds), 1000) ??
+      amount(record.first(columns.milliseconds)) ??
+      amount(record.first(columns.microseconds), 0.001) ??
+      amount(record.first(columns.duration), columns.format.durationUnit ?? Number.NaN)
     );
   }
 }
@@ -149,8 +152,10 @@ class RecordRequest implements LoggedRequest {
 export class RecordReader {
   /** Whether a CDN wrote any of them. */
   sawCdn = false;
+  /** How many lines the log has had so far. */
+  lines = 0;
   readonly #readWrapped: (line: string) => LineReading;
-  readonly #requestIds = new Set<string>();
+  #recent: RecentRequests | undefined;
   readonly #decoded = new Map<string, string>();
 
   constructor(readWrapped: (line: string) => LineReading) {
@@ -164,19 +169,28 @@ export class RecordReader {
     if (!columns.url) return this.#withoutRequest(record);
     const time = timeOf(record);
     if (!time)
-      return (record.get('time') ?? record.get('date')) ? 'unclear-time' : 'unknown-format';
+      return (record.first(columns.time) ?? record.first(columns.date))
+        ? 'unclear-time'
+        : 'unknown-format';
     if (!columns.userAgent && !format.omitsEmptyFields) return 'no-user-agent';
-    if (format.repeatsRequests && this.#isRepeat(record.get('requestId'))) return 'other';
+    if (format.repeatsRequests && this.#isRepeat(record.first(columns.requestId))) return 'other';
     if (format.isCdn) this.sawCdn = true;
-    return new RecordRequest(record, time, this.#userAgent(record.get('userAgent') ?? '', format));
+    return new RecordRequest(
+      record,
+      time,
+      this.#userAgent(record.first(columns.userAgent) ?? '', format),
+    );
   }
 
   #withoutRequest(record: LogRecord): LineReading {
-    const wrapped = record.get('wrapped');
+    const { columns } = record;
+    const wrapped = record.first(columns.wrapped);
     const inner = wrapped ? this.#readWrapped(wrapped.trim()) : 'unknown-format';
     if (inner !== 'unknown-format') return inner;
-    const { level, userAgent, status } = record.columns;
-    return (level && !userAgent && !status) || record.get('stream') === 'stderr' ? 'other' : inner;
+    const { level, userAgent, status } = columns;
+    return (level && !userAgent && !status) || record.first(columns.stream) === 'stderr'
+      ? 'other'
+      : inner;
   }
 
   #userAgent(logged: string, { decodeHeader }: LogFormat): string {
@@ -196,16 +210,11 @@ export class RecordReader {
 
   /** Whether the format is one that writes a request several times. */
   get sawRepeats(): boolean {
-    return this.#requestIds.size > 0;
+    return this.#recent !== undefined;
   }
 
   #isRepeat(id: string | undefined): boolean {
-    if (!id) return false;
-    // A joined string becomes a copy, at a tenth of the cost of `detached`.
-    const key = `${id.slice(0, 100)} `;
-    if (this.#requestIds.has(key)) return true;
-    if (this.#requestIds.size === MOST_REMEMBERED) this.#requestIds.clear();
-    this.#requestIds.add(key);
-    return false;
+    this.#recent ??= new RecentRequests();
+    return id !== undefined && this.#recent.isRepeat(id, this.lines);
   }
 }

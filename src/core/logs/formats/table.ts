@@ -6,6 +6,7 @@ import { LogRecord } from './record.ts';
 export interface LogTable {
   /** Whether a quoted cell may run over several lines. */
   readonly isCsv: boolean;
+  readonly header: string;
   /** Undefined where the line is no row of this table. */
   read(line: string): LogRecord | 'other' | undefined;
 }
@@ -15,8 +16,7 @@ const W3C_CELL = /"(?:[^"]|"")*"(?= |$)|\S+/g;
 const LONGEST_HEADER = 20_000;
 const MOST_W3C_FIELDS = 200;
 
-function spacedCells(line: string): string[] {
-  if (!line.includes(' "') && !line.startsWith('"')) return line.trimEnd().split(' ');
+function quotedCells(line: string): string[] {
   return (line.match(W3C_CELL) ?? []).map((cell) => cell.replace(/^"(.*)"$/, '$1'));
 }
 
@@ -26,17 +26,22 @@ export function w3cTable(fields: string, dictionary: FieldDictionary): LogTable 
   const isUsed = (name: string): boolean => dictionary.meaningsOf(name).length > 0;
   const all = dictionary.columnsOf(names);
   const used = dictionary.columnsOf(['', ...names.filter(isUsed)]);
+  const cellsBetween = (gap: string): string =>
+    names.map((name) => (isUsed(name) ? `([^${gap}]*)` : `[^${gap}]*`)).join(gap);
   // CloudFront adds columns at the end without notice, and its tabs leave no doubt about them.
-  const tabbed = new RegExp(
-    `^${names.map((name) => (isUsed(name) ? '([^\t]*)' : '[^\t]*')).join('\t')}`,
-  );
+  const tabbed = new RegExp(`^${cellsBetween('\t')}`);
+  const spaced = new RegExp(`^${cellsBetween(' ')}$`);
   return {
     isCsv: false,
+    header: fields,
     read(line) {
       const hasTabs = line.includes('\t');
-      const cells = hasTabs ? tabbed.exec(line) : spacedCells(line);
-      if (!cells || (!hasTabs && cells.length !== names.length)) return undefined;
-      return new LogRecord(hasTabs ? used : all, cells);
+      if (!hasTabs && (line.includes(' "') || line.startsWith('"'))) {
+        const cells = quotedCells(line);
+        return cells.length === names.length ? new LogRecord(all, cells) : undefined;
+      }
+      const values = hasTabs ? tabbed.exec(line) : spaced.exec(line.trimEnd());
+      return values ? new LogRecord(used, values) : undefined;
     },
   };
 }
@@ -53,6 +58,7 @@ export function csvTable(header: string, dictionary: FieldDictionary): LogTable 
     const needed = Math.max(url?.[0] ?? 0, userAgent?.[0] ?? 0);
     return {
       isCsv: true,
+      header,
       read(line) {
         // Exports that were joined repeat their header, and spreadsheets leave empty rows.
         if (line === header || !/[^\s,;|"]/.test(line)) return 'other';
