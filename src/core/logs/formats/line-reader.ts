@@ -20,6 +20,8 @@ const W3C_DIRECTIVE = /^#(Fields|Version|Software|Date|Start-Date|End-Date|Remar
 /** What nginx, Apache, Caddy and their containers say about themselves, often in the same stream. */
 const SERVER_MESSAGE =
   /^(?:\S+ +\| )?(?:\d{4}\/\d\d\/\d\d [\d:.]+(?: \[[a-z]+\] |\t)|\[[A-Z][a-z]{2} [^\]]+\] \[\w*:\w+\] |AH\d{5}: |\/docker-entrypoint|\d\d-[\w-]+\.sh: )/;
+/** As syslog and Fastly write it. Every format of text has a quote, a tab or a time in brackets first. */
+const JSON_AFTER_WORDS = /^[^"\t{[]*(?:\[\d*\][^"\t{[]*)?\{"/;
 const LINES_BEFORE_HEADER = 50;
 const SERVER_MESSAGES = [SERVER_MESSAGE, ...FORMATS.flatMap((each) => each.serverMessage ?? [])];
 const SKIMMED_FORMATS = FORMATS.filter(({ skim }) => skim);
@@ -79,7 +81,8 @@ export class LineReader {
   }
 
   #guess(line: string): LineReading {
-    const reading = line[0] === '{' ? 'unknown-format' : this.#readText(line);
+    const isJson = line[0] === '{' || JSON_AFTER_WORDS.test(line);
+    const reading = isJson ? 'unknown-format' : this.#readText(line);
     if (reading !== 'unknown-format') return reading;
     let record: LogRecord | undefined;
     for (const format of this.#skimmed) record ??= format.skim?.(line);
