@@ -61,7 +61,7 @@ test.each(['access.log', 'access.log.gz'])(
   async (log) => {
     const { stdout, stderr, status } = await run(`diff old.txt new.txt --urls ${log}`);
     expect([status, stderr]).toEqual([1, expect.not.stringContaining('error')]);
-    expect(stdout).toContain('blocks 3 of 5 requests');
+    expect(stdout).toContain('blocks URLs that got 3 of 5 requests from all clients');
     expect(stdout).toContain('/c?brand=…  3 requests');
   },
 );

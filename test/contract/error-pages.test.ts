@@ -5,6 +5,9 @@ import { jsonLines } from '../support/warc.ts';
 
 const PAGE =
   '<html><head><title>502 Bad Gateway</title></head><body><h1>502 Bad Gateway</h1></body></html>';
+// It has no title or heading, so only its vendor's mark shows what it is.
+const FIREWALL =
+  '<html><body><iframe src="/frame">Request unsuccessful. Incapsula incident ID: 1-2</iframe></body></html>';
 const URL = 'https://shop.example/a';
 const FILES = {
   'page.txt': PAGE,
@@ -37,11 +40,19 @@ test.each([
   expect(status).toBe(2);
 });
 
+test("a firewall's page that was saved as a file has no answer", async () => {
+  const cwd = scratch({ 'page.txt': FIREWALL });
+  const { status, stderr } = await robotwise(['check', '/a', '--robots', 'page.txt'], { cwd });
+  expect(stderr).toContain('bot challenge');
+  expect(status).toBe(2);
+});
+
 const TEXTS: [name: string, text: string, isKnown: boolean][] = [
   ['down', '<html><title>503 Service Unavailable</title></html>', false],
   ['worded', '<html><h1>We are down for maintenance</h1></html>', false],
   ['plain', 'Error 429: too many requests', false],
   ['challenge', '<html><title>Just a moment...</title></html>', false],
+  ['firewall', FIREWALL, false],
   // Sent with that status or with 200, these mean that there are no rules.
   ['gone', '<html><title>404 Not Found</title></html>', true],
   ['home', '<html><title>Top 500 Teas</title></html>', true],

@@ -1,14 +1,15 @@
 // A product's name means the same to every job: it is blocked where it cannot show the page.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { checkExpectations, diff } from '../../src/entries/analysis.ts';
+import { checkExpectations, diff, overlaps } from '../../src/entries/analysis.ts';
 import { auditSite } from '../../src/entries/audit.ts';
 import { checkUrls } from '../../src/entries/check.ts';
 import { filterRows } from '../../src/entries/filter.ts';
 import { generate } from '../../src/entries/generate.ts';
 import { lint, lintSource } from '../../src/entries/lint.ts';
 import { parse } from '../../src/entries/robotwise.ts';
-import { productAccess } from '../../src/entries/usage.ts';
+import { survey } from '../../src/entries/survey.ts';
+import { preferencesFor, productAccess } from '../../src/entries/usage.ts';
 import { robotwise, scratch } from '../support/command.ts';
 import { serve } from '../support/server.ts';
 import { jsonLines } from '../support/warc.ts';
@@ -72,6 +73,16 @@ const IS_BLOCKED: Record<string, (text: string, name: string) => Promise<boolean
 test.each(Object.entries(IS_BLOCKED))('%s knows the products', async (_job, isBlocked) => {
   for (const [name, token, expected] of CASES)
     expect(await isBlocked(closedTo(token), name), `${name}, ${token}`).toBe(expected);
+});
+
+test("a job about one crawler reads a product's search crawler's groups", async () => {
+  const text = 'User-agent: OAI-SearchBot\nContent-Signal: search=no\nDisallow: /a\nAllow: /a/b\n';
+  const folder = scratch({ 'shop.example.txt': text });
+  expect(overlaps(parse(text), 'ChatGPT')).toHaveLength(1);
+  expect(preferencesFor(parse(text), 'ChatGPT').verdict('search', '/')).toBe('no');
+  expect(await survey(folder, { agent: 'ChatGPT' })).toEqual(
+    await survey(folder, { agent: 'OAI-SearchBot' }),
+  );
 });
 
 test('robotwise.yaml can expect a verdict for a product', async () => {

@@ -1,4 +1,5 @@
 import type { Robots } from '../engine/index.ts';
+import { vendorOfPage } from './challenges.ts';
 
 /** A server's or a firewall's message, in place of the file. */
 export interface ErrorPage {
@@ -55,7 +56,8 @@ export function errorPageIn(robots: Robots): ErrorPage | undefined {
   if (/^[ \t]*(?:(?:dis)?allow|content-(?:signal|usage)|license)[ \t]*:/im.test(headline))
     return undefined;
   const named = STATUS.exec(headline)?.[1];
-  const status = named ? Number(named) : PHRASES.find(([, phrase]) => phrase.test(headline))?.[0];
+  const told = named ? Number(named) : PHRASES.find(([, phrase]) => phrase.test(headline))?.[0];
+  const status = vendorOfPage(text) ? null : told;
   // Last, since it splits the whole text into lines.
   if (status === undefined || robots.groups.length + robots.sitemaps.length > 0) return undefined;
   return { status };

@@ -2,6 +2,12 @@ import { type FileProblem, type Robots, SIZE_LIMIT } from '../engine/index.ts';
 import { formatNumber } from '../phrases/index.ts';
 
 export {
+  CHALLENGE_BYTES,
+  challengeVendor,
+  mayHoldChallenge,
+  type SuspectAnswer,
+} from './challenges.ts';
+export {
   type ErrorPage,
   errorPageIn,
   errorPageSentence,

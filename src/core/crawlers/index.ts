@@ -39,6 +39,7 @@ export {
   resolveAgent,
   resolveAgents,
   resolveAgentsOrProducts,
+  resolveOneCrawler,
   splitAgents,
 } from './resolve.ts';
 export { type CrawlerQuery, searchCrawlers } from './search.ts';

@@ -98,6 +98,12 @@ export function resolveAgents(inputs: readonly AgentInput[], dialect?: Dialect):
   });
 }
 
+/** For a question about one crawler's groups. A product gives the first crawler of its search. */
+export function resolveOneCrawler(input: AgentInput, dialect?: Dialect): Agent {
+  const own = resolveOne(input, dialect);
+  return own.product ? resolveOne(own.product.search.crawlers[0] as string, own.dialect) : own;
+}
+
 /** An agent with this very name. It gets its documented fallbacks unless others are given. */
 export function agentNamed(name: string, fallbacks?: readonly string[]): Agent {
   if (!isName(name)) throw noCrawlerIn(name);

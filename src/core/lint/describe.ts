@@ -177,7 +177,7 @@ export function describeSummary(summary: FileSummary): string[] {
     ...partition(access, ({ agent, ...same }) => JSON.stringify(same)).map(accessSentence),
     ...(shutOut.includes('*')
       ? told('Allowed by name', untold(admitted))
-      : told('Blocked from the whole site', untold(shutOut))),
+      : told('Blocked from every page', untold(shutOut))),
     ...told('Undecided', untold(undecided)),
     ...(stated.length > 0 ? [`Preferences: ${stated.join(', ')}.`] : []),
     ...(sitemaps > 0 ? [`It lists ${count(sitemaps, 'sitemap')}.`] : []),

@@ -3,7 +3,7 @@ import {
   type AgentInput,
   DIALECTS,
   type Dialect,
-  resolveAgent,
+  resolveOneCrawler,
 } from '../crawlers/index.ts';
 import { type Robots, requestPath } from '../engine/index.ts';
 import { CHECKED_LATER, checkOptions, type OptionRules, oneOf } from '../options/index.ts';
@@ -182,7 +182,7 @@ export function pageDirectives(
 export function usage(input: UsageInput): Usage {
   checkOptions(input, INPUT);
   const { url, robots, headers, html } = input;
-  const agent = resolveAgent(input.agent);
+  const agent = resolveOneCrawler(input.agent);
   const dialect = input.dialect ?? agent.dialect;
   const path = requestPath(url, robots?.origin);
   const preferences = robots ? preferencesOf(robots, agent, dialect) : undefined;

@@ -1,5 +1,5 @@
 import { distinctBy } from '../collections/index.ts';
-import { type AgentInput, type Dialect, resolveAgent } from '../crawlers/index.ts';
+import { type AgentInput, type Dialect, resolveOneCrawler } from '../crawlers/index.ts';
 import type { AgentOptions, Group, Robots } from '../engine/index.ts';
 import { A_FUNCTION, checkOptions } from '../options/index.ts';
 import { A_DIALECT, requireFile } from './arguments.ts';
@@ -82,7 +82,7 @@ export function overlaps(
 ): Overlap[] {
   requireFile(robots);
   checkOptions(options, OPTIONS);
-  const crawler = resolveAgent(agent);
+  const crawler = resolveOneCrawler(agent);
   const dialect = options.dialect ?? crawler.dialect;
   return listOverlaps(audienceFor(robots, crawler, dialect).groups, dialect, options.filter);
 }

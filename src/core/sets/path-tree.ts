@@ -1,5 +1,5 @@
 import { partition } from '../collections/index.ts';
-import { type AgentInput, type Dialect, resolveAgent } from '../crawlers/index.ts';
+import { type AgentInput, type Dialect, resolveOneCrawler } from '../crawlers/index.ts';
 import type { AgentOptions, Group, Robots, RuleLine } from '../engine/index.ts';
 import { checkOptions } from '../options/index.ts';
 import { A_DIALECT, requireFile } from './arguments.ts';
@@ -152,7 +152,7 @@ export function pathTree(
 ): PathTree {
   requireFile(robots);
   checkOptions(options, { dialect: A_DIALECT });
-  const crawler = resolveAgent(agent);
+  const crawler = resolveOneCrawler(agent);
   const dialect = options.dialect ?? crawler.dialect;
   const { rules, isWhole } = readRules(audienceFor(robots, crawler, dialect).groups, dialect);
   return {

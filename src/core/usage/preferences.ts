@@ -4,7 +4,7 @@ import {
   agentNamed,
   DIALECTS,
   type Dialect,
-  resolveAgent,
+  resolveOneCrawler,
   TRAINING_PREFERENCE_TOKEN,
   tokensFor,
 } from '../crawlers/index.ts';
@@ -212,6 +212,6 @@ export function preferencesFor(
   options?: AgentOptions,
 ): Preferences {
   if (options !== undefined) checkOptions(options, { dialect: oneOf(DIALECTS) });
-  const crawler = resolveAgent(agent);
+  const crawler = resolveOneCrawler(agent);
   return new Preferences(robots, crawler, options?.dialect ?? crawler.dialect);
 }

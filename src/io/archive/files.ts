@@ -1,5 +1,5 @@
 import { createHash, hash } from 'node:crypto';
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { createReadStream, lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { FileError, fileError, kindByName, namingFailures } from '../files/index.ts';
 import { UNDATED } from './captures.ts';
@@ -28,10 +28,12 @@ export function filesUnder(paths: readonly string[], skipped: string[] = []): Fo
   const walk = (path: string, above: readonly string[]): void => {
     const isNamed = above.length === 0;
     try {
-      const stats = statSync(path);
+      // A link that leads nowhere is listed, so that its reader says so.
+      const stats = statSync(path, { throwIfNoEntry: isNamed }) ?? lstatSync(path);
       const { size, mtimeMs: modified, ctimeMs: changed } = stats;
       const identity = `${stats.dev}:${stats.ino}`;
-      if (stats.isFile()) files.push({ path, size, modified, changed, isNamed });
+      if (stats.isFile() || stats.isSymbolicLink())
+        files.push({ path, size, modified, changed, isNamed });
       // A link may lead back up.
       else if (stats.isDirectory() && !above.includes(identity)) {
         for (const name of readdirSync(path).sort()) {

@@ -6,7 +6,7 @@ export { ArchiveError } from './errors.ts';
 export { type FoundFile, filesUnder, stampOf } from './files.ts';
 export type { StoredFile } from './in-force.ts';
 export { isIndexFolder } from './index-folder.ts';
-export { TDMREP_PATH } from './keys.ts';
+export { TDMREP_PATH, twinsOf } from './keys.ts';
 export { formOf, isArchive } from './kinds.ts';
 export {
   AN_INDEX,

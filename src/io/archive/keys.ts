@@ -48,3 +48,11 @@ export function bareKeyOf(key: string): string | undefined {
 export function isBareKey(key: string): boolean {
   return !key.includes('://') && (!key.startsWith(TARGET_MARK) || key.startsWith(TDMREP_MARK));
 }
+
+/** The same host under the other scheme, and its `www` twin under both. */
+export function twinsOf(origin: string): string[] {
+  const [scheme, host = ''] = origin.split('://');
+  const other = scheme === 'https' ? 'http' : 'https';
+  const twin = host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`;
+  return [`${other}://${host}`, `${scheme}://${twin}`, `${other}://${twin}`];
+}

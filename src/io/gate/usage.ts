@@ -1,6 +1,7 @@
 // What a page may be used for, by its own tags and its site's files.
 
 import { LRUCache } from 'lru-cache';
+import { challengeVendor, type SuspectAnswer } from '../../core/content/index.ts';
 import {
   A_SIGNAL,
   atLeast,
@@ -10,7 +11,7 @@ import {
 } from '../../core/options/index.ts';
 import { USES } from '../../core/usage/index.ts';
 import { encodingOf, FetchError, MAX_TIMER, TimeLimit, unlessAborted } from '../http/index.ts';
-import { challengeVendor, fetchRobots, isAnswered } from '../robots-fetch/index.ts';
+import { fetchRobots, isAnswered } from '../robots-fetch/index.ts';
 import type {
   CheckOptions,
   GateFetchInit,
@@ -176,7 +177,7 @@ function textOf(body: Uint8Array): string {
 const NO_SUCH_PAGE = [404, 410];
 
 /** An error page or a challenge says nothing of the page. */
-function failureOf(answer: Parameters<typeof challengeVendor>[0]): FetchError | undefined {
+function failureOf(answer: SuspectAnswer): FetchError | undefined {
   const { status, headers, body } = answer;
   const vendor = challengeVendor(answer);
   if (vendor)

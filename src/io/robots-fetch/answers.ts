@@ -1,7 +1,7 @@
 // What a chain of answers to /robots.txt means. Live and stored answers both end up here.
 
 import { type Chunks, joinBytes } from '../../core/bytes/index.ts';
-import { startsAsBinary } from '../../core/content/index.ts';
+import { challengeVendor, type SuspectAnswer, startsAsBinary } from '../../core/content/index.ts';
 import { SIZE_LIMIT } from '../../core/engine/index.ts';
 import { COOKIE_MARK, shownRedirect } from '../../core/secrets/index.ts';
 import {
@@ -24,7 +24,6 @@ import {
   unpackedBody,
   webUrl,
 } from '../http/index.ts';
-import { challengeFailure } from './challenges.ts';
 
 /** One byte more than crawlers read, which shows the engine that the file is cut. */
 export const USUAL_DOWNLOAD = SIZE_LIMIT + 1;
@@ -172,4 +171,11 @@ export function readAnswers(
     report: { url, state, status, redirects, contentType, size: bytes.length, truncated, failure },
     bytes,
   };
+}
+
+export function challengeFailure(answer: SuspectAnswer): Failure | null {
+  const vendor = challengeVendor(answer);
+  if (!vendor) return null;
+  const message = `a bot challenge from ${vendor} came in the site's place, with HTTP ${answer.status}`;
+  return { code: 'challenge', data: { vendor }, message };
 }

@@ -1,3 +1,4 @@
+import { CHALLENGE_BYTES, mayHoldChallenge } from '../../core/content/index.ts';
 import {
   type Failure,
   type HttpResponse,
@@ -18,7 +19,6 @@ import {
   readBody,
   USUAL_DOWNLOAD,
 } from './answers.ts';
-import { CHALLENGE_BYTES, mayHoldChallenge } from './challenges.ts';
 
 /** A `maxBytes` far past what crawlers read, for a report on how large an over-long file is. */
 export const LARGEST_DOWNLOAD = 8 * 1024 * 1024;

@@ -1,5 +1,6 @@
 export {
   type Answer,
+  challengeFailure,
   failureOf,
   holdsFile,
   isAnswered,
@@ -9,7 +10,6 @@ export {
   readBody,
   readStoredBody,
 } from './answers.ts';
-export { challengeFailure, challengeVendor } from './challenges.ts';
 export {
   type FetchedRobots,
   fetchRobots,

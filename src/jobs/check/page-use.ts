@@ -1,4 +1,4 @@
-import { type AgentOrProduct, resolveAgents } from '../../core/crawlers/index.ts';
+import type { AgentOrProduct } from '../../core/crawlers/index.ts';
 import { originOf } from '../../core/engine/index.ts';
 import { pageSignals } from '../../core/page-products/index.ts';
 import { usage } from '../../core/page-usage/index.ts';
@@ -57,7 +57,7 @@ async function readPage(
       if (!use) continue;
       const found = usage({
         url: last,
-        agent: resolveAgents([agent])[0] ?? agent,
+        agent,
         robots: robots ?? undefined,
         headers,
         html,

@@ -1,7 +1,7 @@
 // Which stored files decide for the rows of a site.
 
 import { standsForTraining } from '../../core/judge/index.ts';
-import { type Archive, type StoredFile, TDMREP_PATH } from '../../io/archive/index.ts';
+import { type Archive, type StoredFile, TDMREP_PATH, twinsOf } from '../../io/archive/index.ts';
 import type { FilterSettings } from './options.ts';
 import type { UnknownReason } from './summary.ts';
 
@@ -30,14 +30,6 @@ const ROBOTS_PATH = '/robots.txt';
 /** The place of the crawler that a tdmrep.json speaks to; -1 unless the job is about AI training. */
 export function trainingCrawler({ agents, uses }: FilterSettings): number {
   return uses.includes('ai-train') ? 0 : agents.findIndex(standsForTraining);
-}
-
-/** The same host under the other scheme, and its `www` twin under both. */
-function twinsOf(origin: string): string[] {
-  const [scheme, host = ''] = origin.split('://');
-  const other = scheme === 'https' ? 'http' : 'https';
-  const twin = host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`;
-  return [`${other}://${host}`, `${scheme}://${twin}`, `${other}://${twin}`];
 }
 
 /** Gives a function that finds an origin's files at a time. */

@@ -28,6 +28,7 @@ import {
   type Archive,
   type ArchiveOptions,
   openArchive,
+  twinsOf,
 } from '../../io/archive/index.ts';
 import { originOfSite } from '../../io/site-list/index.ts';
 import { type RecordedAnswer, Timeline, type Version } from './timeline.ts';
@@ -89,11 +90,10 @@ export interface History {
   damaged: number;
 }
 
-async function twinsOf(archive: Archive, site: string): Promise<string[]> {
-  const host = new URL(site).host.replace(/^www\./, '');
-  const twins = ['https://', 'https://www.', 'http://', 'http://www.'].map((start) => start + host);
+async function storedTwins(archive: Archive, site: string): Promise<string[]> {
   const found: string[] = [];
-  for (const twin of twins) if (URL.canParse(twin) && (await archive.at(twin))) found.push(twin);
+  for (const twin of twinsOf(site))
+    if (URL.canParse(twin) && (await archive.at(twin))) found.push(twin);
   return found;
 }
 
@@ -240,7 +240,7 @@ export async function history(address: string, options: HistoryOptions): Promise
       undecided: [...tracker.undecided],
       isAboutAi: !agents,
       url: followed && hasRules ? await followUrl(followed, again, crawlers, dialect) : null,
-      similar: versions.length === 0 ? await twinsOf(archive, site) : [],
+      similar: versions.length === 0 ? await storedTwins(archive, site) : [],
       damaged: archive.damaged,
     };
   } finally {

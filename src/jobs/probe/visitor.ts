@@ -1,11 +1,10 @@
 // One request under a borrowed User-Agent, and what came of it.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorPageIn } from '../../core/content/index.ts';
+import { challengeVendor, errorPageIn } from '../../core/content/index.ts';
 import { findCrawler } from '../../core/crawlers/index.ts';
 import { parse, type Robots, SIZE_LIMIT } from '../../core/engine/index.ts';
 import { FetchError, HttpClient, type HttpOptions } from '../../io/http/index.ts';
-import { challengeVendor } from '../../io/robots-fetch/index.ts';
 
 export const BROWSER =
   'Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36';

@@ -1,5 +1,3 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { hidesRules, problemsOf } from '../../core/content/index.ts';
 import { parse, SIZE_LIMIT } from '../../core/engine/index.ts';
 import { blankRow, PROBLEM_NOTES, type Subject, type SurveyRow } from '../../core/survey/index.ts';
@@ -7,21 +5,6 @@ import { readStart } from '../../io/files/index.ts';
 import type { Failure } from '../../io/http/index.ts';
 import { type Answer, challengeFailure, readStoredBody } from '../../io/robots-fetch/index.ts';
 import { RowMaker } from './rows.ts';
-
-/** The paths of the files in a folder and its subfolders, from that folder. Hidden ones are left out. */
-export function* savedFiles(folder: string, within = ''): Generator<string> {
-  const entries = readdirSync(join(folder, within), { withFileTypes: true });
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    if (entry.name.startsWith('.')) continue;
-    const path = within + entry.name;
-    const target = entry.isSymbolicLink()
-      ? statSync(join(folder, path), { throwIfNoEntry: false })
-      : entry;
-    if (entry.isDirectory()) yield* savedFiles(folder, `${path}/`);
-    // A link that leads nowhere gets a row, which says so.
-    else if (target?.isFile() ?? true) yield path;
-  }
-}
 
 /** Surveys the saved files of a folder. */
 export function folderSurveyor(

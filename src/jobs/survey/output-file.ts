@@ -130,7 +130,7 @@ function findingsOf(row: SurveyRow, other: SurveyRow): unknown[] {
  */
 export async function requireSameAnswers(
   path: string,
-  stamp: string | undefined,
+  stamp: string,
   surveyAgain: Handler<string[], SurveyRow[]>,
 ): Promise<number> {
   const stampPath = join(dirname(path), `.${basename(path)}.robotwise`);
@@ -148,9 +148,9 @@ export async function requireSameAnswers(
     });
     if (other) throw new SurveyError('other-answers', { name: path, site: other.site });
     // The first rows are always checked, since another output may have taken this one's name.
-    if (stamp && stored === stamp) return 0;
+    if (stored === stamp) return 0;
     await new Promise(setImmediate);
   }
-  if (otherSites === 0) await replaceFile(stampPath, stamp ?? '');
+  if (otherSites === 0) await replaceFile(stampPath, stamp);
   return otherSites;
 }

@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import {
   type Archive,
   type ArchiveOptions,
+  filesUnder,
   isArchive,
   isIndexFolder,
   openArchive,
 } from '../../io/archive/index.ts';
 import { fileError, kindByName } from '../../io/files/index.ts';
 import { SurveyError } from './errors.ts';
-import { savedFiles } from './folder.ts';
 import { isSurveyOutput } from './saved-rows.ts';
 
 export interface StoredInput {
@@ -18,22 +18,22 @@ export interface StoredInput {
   sites: Iterable<string>;
   /** The number of sites, or more. */
   size: number;
+  skipped: readonly string[];
 }
 
 /** Undefined for a folder that holds an archive's files. */
-async function plainFiles(
+async function savedFiles(
   folder: string,
   output: string | undefined,
-): Promise<string[] | undefined> {
-  const [root, own] = [resolve(folder), output && resolve(output)];
-  const files: string[] = [];
-  for (const name of savedFiles(folder)) {
-    const path = join(root, name);
+): Promise<StoredInput | undefined> {
+  const [source, own] = [resolve(folder), output && resolve(output)];
+  const [sites, skipped]: [string[], string[]] = [[], []];
+  for (const { path } of filesUnder([source], skipped)) {
     if (path === own) continue;
-    if (!kindByName(name)) files.push(name);
+    if (!kindByName(path)) sites.push(path.slice(source.length + 1).replaceAll(sep, '/'));
     else if (!(await isSurveyOutput(path))) return undefined;
   }
-  return files;
+  return { source, sites, size: sites.length, skipped };
 }
 
 /** Opens a folder of saved files, whose sites are named by path, or archives, whose sites are origins. */
@@ -55,9 +55,14 @@ export async function openStored(
     if (!isFolder && (await isSurveyOutput(name))) throw new SurveyError('is-output', { name });
     if (!(await isArchive(name))) throw new SurveyError('not-stored-files', { name });
     const mayBePlain = isFolder && paths.length === 1 && !isDated && !isIndexFolder(name);
-    const sites = mayBePlain && (await plainFiles(name, output));
-    if (sites) return { source: resolve(name), sites, size: sites.length };
+    const saved = mayBePlain && (await savedFiles(name, output));
+    if (saved) return saved;
   }
   const archive = await openArchive(paths, opening);
-  return { source: archive, sites: archive.origins(), size: archive.records };
+  return {
+    source: archive,
+    sites: archive.origins(),
+    size: archive.records,
+    skipped: archive.skipped,
+  };
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { resolveAgent } from '../../core/crawlers/index.ts';
+import { resolveOneCrawler } from '../../core/crawlers/index.ts';
 import { OptionError } from '../../core/options/index.ts';
 import type { Subject, SurveyRow } from '../../core/survey/index.ts';
 import { addToSummary, emptySummary, type SurveySummary } from '../../core/survey/index.ts';
@@ -60,21 +60,13 @@ async function fromSites(listed: SiteNames, run: SurveyRun): Promise<void> {
   await (await import('./live.ts')).surveyLive(sites, subject, live, run.add, signal);
 }
 
-/** A folder may hold a link that leads nowhere, which gets a row and is no error. */
-function stampOrUndefined(paths: readonly string[]): string | undefined {
-  try {
-    return stampOf(paths);
-  } catch {
-    return undefined;
-  }
-}
-
 async function fromStored(paths: readonly string[], run: SurveyRun): Promise<void> {
   const { subject, output, index, queue, shard, onNote, onProgress, signal } = run;
   const {
     source,
     sites: all,
     size,
+    skipped,
   } = await openStored(paths, {
     isDated: run.at !== undefined,
     output,
@@ -85,14 +77,14 @@ async function fromStored(paths: readonly string[], run: SurveyRun): Promise<voi
   const archive = typeof source === 'string' ? undefined : source;
   try {
     if (archive?.damaged) onNote?.({ code: 'damaged', data: { records: archive.damaged } });
-    const files = archive?.skipped.filter((path) => !output || resolve(path) !== resolve(output));
-    if (files?.length) onNote?.({ code: 'skipped', data: { files } });
+    const files = skipped.filter((path) => !output || resolve(path) !== resolve(output));
+    if (files.length > 0) onNote?.({ code: 'skipped', data: { files } });
     if (size === 0) throw new SurveyError('no-sites', { name: paths.join(', ') });
     const sites = await run.begin(all);
     if (output) {
       const surveyAgain = await startBatches({ subject, stored: source });
       const files = new Map(archive ? [] : [...all].map((path) => [savedName(path), path]));
-      const others = await requireSameAnswers(output, stampOrUndefined(paths), async (names) => {
+      const others = await requireSameAnswers(output, stampOf(paths), async (names) => {
         const rows = await surveyAgain(names.map((name) => files.get(savedName(name)) ?? name));
         return rows.map((row) =>
           archive || files.has(savedName(row.site)) ? row : { ...row, status: 'absent' },
@@ -160,8 +152,7 @@ export async function survey(
   const paths = pathsOf(input);
   checkSurveyOptions(options, !paths);
   const { dialect, output, shard, onRows, onNote, onProgress, retry } = options;
-  const named = resolveAgent(options.agent ?? 'Googlebot');
-  const agent = { ...named, dialect: dialect ?? named.dialect };
+  const agent = resolveOneCrawler(options.agent ?? 'Googlebot', dialect);
   const subject = { agent, dialect, at: options.at?.toISOString() };
   const summary = emptySummary({ agent: agent.name, dialect: agent.dialect, at: subject.at ?? '' });
 

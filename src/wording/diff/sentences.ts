@@ -166,6 +166,9 @@ export function leftOutSentences(result: Diff): string[] {
 /** As in "blocks 39,400 of 163,100 clicks for Googlebot". */
 export function flipCost({ unit, agent, total, blocked, opened }: FlipWeight): string {
   const gain = opened > 0 ? `, and opens ${weightText(opened, '')}` : '';
+  // A log's requests are everyone's, so "for Googlebot" must not follow their number.
+  if (unit === 'requests' && agent)
+    return `For ${agent}, the change blocks URLs that got ${weightText(blocked, '')} of ${weightText(total, unit)} from all clients${gain}.`;
   return `The change blocks ${weightText(blocked, '')} of ${weightText(total, unit)}${agent ? ` for ${agent}` : ''}${gain}.`;
 }
 

@@ -10,7 +10,7 @@ test.each([
     'UA *|Content-Signal: ai-train=no|D /a/|D /b/|A /b/||UA GPTBot|UA MothBot|D /|Sitemap: https://a.example/s.xml',
     [
       'Googlebot, bingbot and unnamed crawlers may fetch the site, except under /a/, unless an Allow rule opens the URL.',
-      'Blocked from the whole site: GPTBot and MothBot.',
+      'Blocked from every page: GPTBot and MothBot.',
       'Preferences: ai-train=no.',
       'It lists 1 sitemap.',
     ],

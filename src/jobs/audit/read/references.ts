@@ -1,7 +1,7 @@
 import { decodeBuffer } from 'encoding-sniffer';
+import { challengeVendor } from '../../../core/content/index.ts';
 import { URL_LIMIT } from '../../../core/engine/index.ts';
 import { type HttpResponse, webUrl } from '../../../io/http/index.ts';
-import { challengeVendor } from '../../../io/robots-fetch/index.ts';
 import { SkippedError } from '../reasons.ts';
 import type { Via } from '../types.ts';
 

@@ -1,6 +1,5 @@
 // The marks of a firewall that answers in a site's place. A mark that a vendor also puts on the
 // site's own answers (`server: cloudflare`, a tracking script) is not among them.
-import type { Failure, ResponseHeaders } from '../http/index.ts';
 
 interface Marks {
   vendor: string;
@@ -62,14 +61,6 @@ export function mayHoldChallenge(status: number): boolean {
   return status !== 404 && status !== 410 && status !== 304;
 }
 
-/** Empty unless the body is markup with no rules in it. */
-function pageOf(body: Uint8Array): string {
-  const first = body.find((byte) => byte > 0x20 && byte < 0x80);
-  if (first !== 0x3c) return '';
-  const text = new TextDecoder().decode(body.subarray(0, CHALLENGE_BYTES));
-  return /^[ \t]*user-agent[ \t]*:/im.test(text) ? '' : text;
-}
-
 /** A challenge says little. A longer page is the site's, and only quotes a mark or loads a script. */
 const MOST_VISIBLE_CHARACTERS = 3000;
 
@@ -78,30 +69,31 @@ function saysLittle(page: string): boolean {
   return visible.length <= MOST_VISIBLE_CHARACTERS;
 }
 
-interface Suspect {
+export interface SuspectAnswer {
   url: string;
   status: number;
-  headers: ResponseHeaders;
+  headers: Readonly<Record<string, string[] | undefined>>;
   body?: Uint8Array;
 }
 
+/** The vendor whose page this text is, if it is markup with no rules in it. */
+export function vendorOfPage(text: string, status = 200): string | undefined {
+  const page = text.slice(0, CHALLENGE_BYTES);
+  if (!/^[^!-~]*</.test(page) || /^[ \t]*user-agent[ \t]*:/im.test(page)) return undefined;
+  const vendor = VENDORS.find((marks) => marks.page?.test(page))?.vendor;
+  return vendor && (status !== 200 || saysLittle(page)) ? vendor : undefined;
+}
+
 /** The vendor whose bot challenge or block page this answer is, if it is one. */
-export function challengeVendor(answer: Suspect): string | undefined {
-  const { url, status, headers, body } = answer;
-  const text = body && mayHoldChallenge(status) ? pageOf(body) : '';
-  return VENDORS.find(
-    ({ header, statuses, page, address }) =>
+export function challengeVendor({ url, status, headers, body }: SuspectAnswer): string | undefined {
+  const marked = VENDORS.find(
+    ({ header, statuses, address }) =>
       (header &&
         (statuses?.includes(status) ?? true) &&
         headers[header[0]]?.some((value) => header[1].test(value))) ||
-      (text && page?.test(text) && (status !== 200 || saysLittle(text))) ||
       address?.test(url),
-  )?.vendor;
-}
-
-export function challengeFailure(answer: Suspect): Failure | null {
-  const vendor = challengeVendor(answer);
-  if (!vendor) return null;
-  const message = `a bot challenge from ${vendor} came in the site's place, with HTTP ${answer.status}`;
-  return { code: 'challenge', data: { vendor }, message };
+  );
+  const isMarkup = body?.find((byte) => byte > 0x20 && byte < 0x80) === 0x3c;
+  if (marked || !isMarkup || !mayHoldChallenge(status)) return marked?.vendor;
+  return vendorOfPage(new TextDecoder().decode(body.subarray(0, CHALLENGE_BYTES)), status);
 }
