@@ -135,10 +135,11 @@ export const PRODUCTS: readonly Product[] = [
   },
 ];
 
+const BY_NAME = new Map(PRODUCTS.map((product) => [product.name.toLowerCase(), product]));
+
 /** Looks a product up by its name, in any letter case. */
 export function findProduct(name: string): Product | undefined {
-  const wanted = name.trim().toLowerCase();
-  return PRODUCTS.find((product) => product.name.toLowerCase() === wanted);
+  return BY_NAME.get(name.trim().toLowerCase());
 }
 
 /** The tokens of all of a product's roles, each once. */

@@ -1,10 +1,9 @@
-import { partition } from '../collections/index.ts';
 import type { Agent } from '../crawlers/index.ts';
 import { parse, type Robots } from '../engine/index.ts';
 import {
   applyEdits,
-  audienceFor,
   Budget,
+  classesAcross,
   diff,
   obeyedRules,
   REGISTERED,
@@ -40,9 +39,7 @@ function losersOfHome(before: Robots, after: Robots, crawlers = REGISTERED): str
     rules.some(({ type, pattern }) => type === 'disallow' && MATCHES_HOME.test(pattern)),
   );
   if (!mayBlockHome) return [];
-  const keyOf = (agent: Agent): string =>
-    `${agent.dialect} ${audienceFor(before, agent).key} ${audienceFor(after, agent).key}`;
-  return partition(crawlers, keyOf)
+  return classesAcross(before, after, crawlers)
     .filter(([agent]) => !mayFetchHome(after, agent) && mayFetchHome(before, agent))
     .flatMap((agents) => agents.map(({ name }) => name));
 }

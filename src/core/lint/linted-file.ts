@@ -198,6 +198,7 @@ export class LintedFile {
   /** The Allow that beats a Disallow on every URL. */
   cancellerOf(disallow: Pattern, { rules, dialect }: LintedCrawler): Pattern | undefined {
     const { budget } = this;
+    if (rules.allows.longest < disallow.length) return undefined;
     // Allows are few, and hardly any is long enough and matches.
     const winners = budget.attempt(() =>
       shapesOf(disallow, dialect).map((shape) =>

@@ -2,7 +2,13 @@ import { type ErrorPage, errorPageIn } from '../content/index.ts';
 import { findCrawler } from '../crawlers/index.ts';
 import type { Robots } from '../engine/index.ts';
 import { standsForTraining } from '../judge/index.ts';
-import { type AccessLevel, accessByCrawler, coversEverything, requireFile } from '../sets/index.ts';
+import {
+  type AccessLevel,
+  accessByCrawler,
+  type CrawlerAccess,
+  coversEverything,
+  requireFile,
+} from '../sets/index.ts';
 import { preferencesFor, USES, type Use } from '../usage/index.ts';
 import { opensPath } from './heuristics.ts';
 import { LintedFile } from './linted-file.ts';
@@ -52,27 +58,25 @@ export function summarise(robots: Robots): FileSummary {
   const everyone = accessByCrawler(robots).filter(
     ({ agent: name, token }) => token !== null || !standsForTraining({ name }),
   );
-  const levels = new Map(everyone.map(({ agent, level }) => [agent, level]));
+  const levelOf = (name: string): AccessLevel | undefined =>
+    everyone.find(({ agent }) => agent === name)?.level;
   const withLevel = (wanted: AccessLevel): string[] =>
-    [...levels].flatMap(([agent, level]) => (level === wanted ? [agent] : []));
-  const admitted = everyone.filter(
-    ({ agent, token, level }) =>
-      token !== null &&
-      (level === 'open' || level === 'partial') &&
-      !findCrawler(agent)?.controlOnly,
-  );
+    everyone.filter(({ level }) => level === wanted).map(({ agent }) => agent);
+  const isAdmitted = ({ agent, token, level }: CrawlerAccess): boolean =>
+    token !== null && (level === 'open' || level === 'partial') && !findCrawler(agent)?.controlOnly;
   const preferences = preferencesFor(robots, '*');
   const errorPage = errorPageIn(robots);
   return {
     ...(errorPage && { errorPage }),
     access: [...MAJOR_SEARCH_CRAWLERS, '*'].map((agent) => {
-      const level = levels.get(agent) as AccessLevel;
+      const level = levelOf(agent) as AccessLevel;
       const blocked = level === 'partial' ? blockingPatterns(file, agent) : [];
       const hasAllows = blocked.length > 0 && file.reader(agent).rules.patterns.some(opensPath);
       return { agent, level, blocked, hasAllows };
     }),
     shutOut: withLevel('closed'),
-    admitted: levels.get('*') === 'closed' ? admitted.map(({ agent }) => agent) : [],
+    admitted:
+      levelOf('*') === 'closed' ? everyone.filter(isAdmitted).map(({ agent }) => agent) : [],
     undecided: withLevel('undecided'),
     preferences: Object.fromEntries(
       USES.map((use) => [use, preferences.verdict(use, '/')]).filter(

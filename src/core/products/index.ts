@@ -1,6 +1,6 @@
 // Which products may show a site or a page, fetch it for a user, and train on it.
 
-import { getOrMake } from '../collections/index.ts';
+import { getOrMake, oncePerObject } from '../collections/index.ts';
 import {
   type Agent,
   type Crawler,
@@ -11,7 +11,7 @@ import {
   type ProductControls,
   type ProductDirective,
   type ProductRole,
-  resolveAgents,
+  resolveOneCrawler,
 } from '../crawlers/index.ts';
 import { Policy, type Robots } from '../engine/index.ts';
 import { judge, preferencesOf } from '../judge/index.ts';
@@ -25,7 +25,7 @@ import {
   ruleSetOf,
   urlSearch,
 } from '../sets/index.ts';
-import type { Evidence, Use, UseAnswer } from '../usage/index.ts';
+import { type Evidence, mayStatePreferences, type Use, type UseAnswer } from '../usage/index.ts';
 
 /** What a page's own headers and tags say to a crawler. */
 export interface PageSignals {
@@ -75,23 +75,25 @@ function urlDecision(policies: readonly Policy[], url: string): Decision | undef
   return undefined;
 }
 
-const knownLevels = new WeakMap<Robots, Map<string, AccessLevel>>();
-
 /** Most products obey the same group, and one proof serves them all. */
+const knownOf = oncePerObject((robots: Robots) => ({
+  levels: new Map<string, AccessLevel>(),
+  comparisons: new Map<string, RoleAccess['versusOthers']>(),
+  hasPreferences: mayStatePreferences(robots),
+}));
+
 function levelOf(policy: Policy): AccessLevel {
-  const known = getOrMake(knownLevels, Policy.robotsOf(policy), () => new Map());
-  return getOrMake(known, `${policy.dialect} ${policy.token}`, () => access(policy).level);
+  const { levels } = knownOf(Policy.robotsOf(policy));
+  return getOrMake(levels, `${policy.dialect} ${policy.token}`, () => access(policy).level);
 }
 
 const allowedBy = (rules: RuleSet): Condition => ({ rules, verdict: 'allow' });
-
-const knownComparisons = new WeakMap<Robots, Map<string, RoleAccess['versusOthers']>>();
 
 /** A role gets the URLs that all of its crawlers may fetch. */
 function compareWithOthers(policies: readonly Policy[]): RoleAccess['versusOthers'] {
   const first = policies[0] as Policy;
   const { dialect } = first;
-  const others = Policy.robotsOf(first).forAgent(resolveAgents(['*'], dialect)[0] as Agent);
+  const others = Policy.robotsOf(first).forAgent(resolveOneCrawler('*', dialect));
   const theirs = ruleSetOf(others.groups, dialect);
   const own = policies.map(({ groups }) => ruleSetOf(groups, dialect));
   if (own.every((rules) => rules === theirs)) return 'same';
@@ -104,10 +106,9 @@ function compareWithOthers(policies: readonly Policy[]): RoleAccess['versusOther
 }
 
 function partialDecision(crawler: string, policies: readonly Policy[]): Decision {
-  const robots = Policy.robotsOf(policies[0] as Policy);
-  const known = getOrMake(knownComparisons, robots, () => new Map());
+  const { comparisons } = knownOf(Policy.robotsOf(policies[0] as Policy));
   const key = policies.map(({ dialect, token }) => `${dialect} ${token}`).join();
-  const versusOthers = getOrMake(known, key, () => compareWithOthers(policies));
+  const versusOthers = getOrMake(comparisons, key, () => compareWithOthers(policies));
   return { status: 'partial', versusOthers, crawler, cause: null };
 }
 
@@ -161,7 +162,7 @@ function roleAccess(
   const controls = product[role];
   if (!controls) return null;
   const { url } = options;
-  const agents = resolveAgents(controls.crawlers, options.dialect);
+  const agents = controls.crawlers.map((token) => resolveOneCrawler(token, options.dialect));
   const first = agents[0] as Agent;
   const policies = robots ? agents.map((agent) => robots.forAgent(agent)) : [];
   // Tags address the crawler that fetches, not a token that only controls use.
@@ -179,12 +180,12 @@ function roleAccess(
   const stated = (use: Use): Evidence[] =>
     (page?.[use] ?? (policies[0] && preferencesOf(policies[0]).decide(use, url ?? '/')))
       ?.evidence ?? [];
-  const refusals = isStopped ? [] : usesOf(product, role).flatMap(stated);
-  return {
-    ...decision,
+  const isSilent = isStopped || !(page || (robots && knownOf(robots).hasPreferences));
+  const refusals = isSilent ? [] : usesOf(product, role).flatMap(stated);
+  return Object.assign(decision, {
     obeysRobots: findCrawler(decision.crawler)?.obeysRobots ?? 'unknown',
     preference: refusals.find(({ verdict }) => verdict === 'no') ?? null,
-  };
+  });
 }
 
 /** One row of `productAccess`. */

@@ -7,7 +7,7 @@ import { Budget } from './budget.ts';
 import {
   audienceFor,
   type CrawlerOptions,
-  crawlerClasses,
+  classesAmong,
   meantCrawlers,
 } from './crawler-classes.ts';
 import { ruleSetOf } from './group-rules.ts';
@@ -145,16 +145,14 @@ export interface CrawlerAccess extends SiteAccess {
 export function accessByCrawler(robots: Robots, options: CrawlerOptions = {}): CrawlerAccess[] {
   const budget = new Budget();
   const meant = meantCrawlers([robots], options);
-  return crawlerClasses(robots, { ...options, agents: meant }).flatMap(
-    ({ agents, groups, dialect }) => {
-      const shared = accessUnder(groups, dialect, budget);
-      return agents.map((agent) => ({
-        agent: agent.name,
-        token: audienceFor(robots, agent, dialect).token,
-        ...(standsForTraining(agent)
-          ? trainingAccess(robots, { ...agent, dialect }, shared, budget)
-          : shared),
-      }));
-    },
-  );
+  return classesAmong(robots, meant, options.dialect).flatMap(({ agents, groups, dialect }) => {
+    const shared = accessUnder(groups, dialect, budget);
+    return agents.map((agent) => ({
+      agent: agent.name,
+      token: audienceFor(robots, agent, dialect).token,
+      ...(standsForTraining(agent)
+        ? trainingAccess(robots, { ...agent, dialect }, shared, budget)
+        : shared),
+    }));
+  });
 }

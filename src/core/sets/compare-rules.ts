@@ -9,7 +9,7 @@ import {
   requestPath,
 } from '../engine/index.ts';
 import type { Budget } from './budget.ts';
-import { audienceFor } from './crawler-classes.ts';
+import { classesAcross } from './crawler-classes.ts';
 import { obeyedRules } from './group-rules.ts';
 import type { RuleSet } from './rule-set.ts';
 import { shapesOf } from './shape.ts';
@@ -111,12 +111,10 @@ export function transitions(
   after: Robots,
   agents: readonly Agent[],
   chosen?: Dialect,
+  isWanted: (agent: Agent) => boolean = () => true,
 ): Transition[] {
-  const keyOf = (agent: Agent): string => {
-    const dialect = chosen ?? agent.dialect;
-    return `${dialect} ${audienceFor(before, agent, dialect).key} ${audienceFor(after, agent, dialect).key}`;
-  };
-  const classes = partition(agents, keyOf).map((members): Transition => {
+  const wanted = classesAcross(before, after, agents, chosen).filter(([agent]) => isWanted(agent));
+  const classes = wanted.map((members): Transition => {
     const [first] = members;
     const dialect = chosen ?? first.dialect;
     const rulesIn = (robots: Robots): RuleSet => obeyedRules(robots, first, dialect);

@@ -1,4 +1,4 @@
-import { partition } from '../collections/index.ts';
+import { type NonEmpty, oncePerObject, partition } from '../collections/index.ts';
 import {
   type Agent,
   type AgentInput,
@@ -14,7 +14,6 @@ import { standsForTraining } from '../judge/index.ts';
 import { checkOptions } from '../options/index.ts';
 import { maySpeakOfUse } from '../usage/index.ts';
 import { CRAWLER_OPTIONS, requireFile } from './arguments.ts';
-import { oncePerObject } from './once.ts';
 
 // The line `User-agent: Offline Explorer` also names a crawler "Offline", which nobody meant.
 
@@ -79,6 +78,8 @@ interface Audience {
   agentLines: AgentLine[];
   /** Equal for audiences that have the same groups. */
   key: string;
+  /** The same, and only within one dialect. */
+  classKey: string;
 }
 
 /** Crawlers that obey the same groups of a file, in the same dialect. */
@@ -95,7 +96,11 @@ export interface CrawlerOptions {
   dialect?: Dialect | undefined;
 }
 
-const NOBODY: Audience = { token: null, groups: [], agentLines: [], key: '' };
+function emptyAudience(token: string | null, dialect: Dialect): Audience {
+  return { token, groups: [], agentLines: [], key: '', classKey: dialect };
+}
+
+const NOBODY = { google: emptyAudience(null, 'google'), rfc9309: emptyAudience(null, 'rfc9309') };
 const knownOf = oncePerObject<Robots, Partial<Record<Dialect, Map<string, Audience>>>>(() => ({}));
 
 function readAudiences(robots: Robots, dialect: Dialect): Map<string, Audience> {
@@ -103,12 +108,13 @@ function readAudiences(robots: Robots, dialect: Dialect): Map<string, Audience> 
   robots.groups.forEach((group, index) => {
     for (const agentLine of group.agents) {
       for (const token of namesOnLine(agentLine.name, dialect)) {
-        const audience = audiences.get(token) ?? { token, groups: [], agentLines: [], key: '' };
+        const audience = audiences.get(token) ?? emptyAudience(token, dialect);
         audiences.set(token, audience);
         audience.agentLines.push(agentLine);
         if (audience.groups.at(-1) === group) continue;
         audience.groups.push(group);
         audience.key += `${index},`;
+        audience.classKey = dialect + audience.key;
       }
     }
   });
@@ -129,7 +135,7 @@ export function audienceFor(robots: Robots, agent: Agent, dialect = agent.dialec
     const audience = audiences.get(token);
     if (audience) return audience;
   }
-  return NOBODY;
+  return NOBODY[dialect];
 }
 
 export const REGISTERED: readonly Agent[] = tokensFor('all').map((token) => agentNamed(token));
@@ -160,14 +166,33 @@ export function chosenCrawlers(files: readonly Robots[], options: CrawlerOptions
 
 /** The classes of crawlers that a file treats alike. Any member can answer for its class. */
 export function crawlerClasses(robots: Robots, options: CrawlerOptions = {}): CrawlerClass[] {
-  const dialectOf = (agent: Agent): Dialect => options.dialect ?? agent.dialect;
+  return classesAmong(robots, chosenCrawlers([robots], options), options.dialect);
+}
+
+export function classesAmong(
+  robots: Robots,
+  crawlers: readonly Agent[],
+  chosen: Dialect | undefined,
+): CrawlerClass[] {
+  const dialectOf = (agent: Agent): Dialect => chosen ?? agent.dialect;
   const audienceOf = (agent: Agent): Audience => audienceFor(robots, agent, dialectOf(agent));
-  return partition(
-    chosenCrawlers([robots], options),
-    (agent) =>
-      `${dialectOf(agent)} ${audienceOf(agent).key} ${standsForTraining(agent) && maySpeakOfUse(robots)}`,
-  ).map((agents) => {
+  return partition(crawlers, (agent) => {
+    const { classKey } = audienceOf(agent);
+    return standsForTraining(agent) && maySpeakOfUse(robots) ? `training ${classKey}` : classKey;
+  }).map((agents) => {
     const [first] = agents;
     return { agents, dialect: dialectOf(first), groups: audienceOf(first).groups };
   });
+}
+
+/** Splits crawlers into those that obey the same groups of one file, and of another. */
+export function classesAcross(
+  before: Robots,
+  after: Robots,
+  agents: readonly Agent[],
+  dialect?: Dialect,
+): NonEmpty<Agent>[] {
+  const keyIn = (robots: Robots, agent: Agent): string =>
+    audienceFor(robots, agent, dialect).classKey;
+  return partition(agents, (agent) => `${keyIn(before, agent)} ${keyIn(after, agent)}`);
 }

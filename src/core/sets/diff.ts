@@ -130,9 +130,9 @@ function verdictChanges(
   dialect?: Dialect,
 ): { changes: Change[]; undecided: string[] } {
   const budget = new Budget();
-  const touched = agents.filter(touchedBy(before, after, dialect));
+  const isTouched = touchedBy(before, after, dialect);
   return gather(
-    transitions(before, after, touched, dialect).map((transition) => ({
+    transitions(before, after, agents, dialect, isTouched).map((transition) => ({
       names: transition.agents.map(({ name }) => name),
       ...compareRules(transition.before, transition.after, transition.dialect, budget),
     })),

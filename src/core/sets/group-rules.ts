@@ -1,4 +1,4 @@
-import { getOrMake } from '../collections/index.ts';
+import { getOrMake, oncePerObject } from '../collections/index.ts';
 import type { Agent, Dialect } from '../crawlers/index.ts';
 import {
   compileRule,
@@ -8,7 +8,6 @@ import {
   type RuleLine,
 } from '../engine/index.ts';
 import { audienceFor } from './crawler-classes.ts';
-import { oncePerObject } from './once.ts';
 import { Layer, patternsOf, RuleSet } from './rule-set.ts';
 
 /** What has been worked out about a group. It lives as long as the parsed file. */

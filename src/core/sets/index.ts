@@ -15,6 +15,7 @@ export {
   audiencesOf,
   type CrawlerClass,
   type CrawlerOptions,
+  classesAcross,
   crawlerClasses,
   meantCrawlers,
   REGISTERED,

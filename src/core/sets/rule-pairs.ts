@@ -1,8 +1,8 @@
+import { oncePerObject } from '../collections/index.ts';
 import type { Dialect } from '../crawlers/index.ts';
 import { type Group, matchesPattern, type Pattern, type Rule } from '../engine/index.ts';
 import type { Budget } from './budget.ts';
 import { patternsIn } from './group-rules.ts';
-import { oncePerObject } from './once.ts';
 import { PrefixList } from './prefix-list.ts';
 import { ruleOf } from './rule-set.ts';
 import { intersect, requestable, roomyTail, type Shape, shapeOf, shapesOf } from './shape.ts';

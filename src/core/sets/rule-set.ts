@@ -114,6 +114,7 @@ export class RuleSet {
   readonly #layers: readonly Layer[];
   readonly #dialect: Dialect;
   #allows: RuleSet | undefined;
+  #longest: number | undefined;
 
   constructor(patterns: readonly Pattern[], dialect: Dialect, shared: readonly Layer[] = []) {
     this.#own = new Layer(patterns, dialect);
@@ -137,6 +138,11 @@ export class RuleSet {
       this.#dialect,
     );
     return this.#allows;
+  }
+
+  get longest(): number {
+    this.#longest ??= this.patterns.reduce((most, { length }) => Math.max(most, length), 0);
+    return this.#longest;
   }
 
   #firstOf(patterns: readonly Pattern[]): Pattern[] {

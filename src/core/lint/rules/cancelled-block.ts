@@ -19,13 +19,8 @@ export const cancelledBlock: LintRule<Cancelled> = {
   *check(file) {
     const reported = new Set<number>();
     for (const reader of file.readers) {
-      const { patterns, allows } = reader.rules;
-      const longest = allows.patterns.reduce((most, { length }) => Math.max(most, length), 0);
-      for (const disallow of patterns) {
-        const allow =
-          disallow.type === 'disallow' &&
-          disallow.length <= longest &&
-          file.cancellerOf(disallow, reader);
+      for (const disallow of reader.rules.patterns) {
+        const allow = disallow.type === 'disallow' && file.cancellerOf(disallow, reader);
         if (!allow) continue;
         const [rule, by] = [ruleLineOf(disallow), ruleLineOf(allow)];
         const shown = !reported.has(rule.line) && file.example(rule, 'allow', reader);
