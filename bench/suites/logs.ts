@@ -17,6 +17,19 @@ import {
   timeCommand,
 } from '../measure.ts';
 
+const COLUMNS = ['Format', 'Lines', 'Time', 'Lines a second', 'Peak memory'];
+const OTHER_FORMATS = [
+  'CloudFront',
+  'Cloudflare, nanoseconds',
+  'Caddy',
+  'Vercel',
+  'Fastly, with its prefix',
+  'Docker',
+  'HAProxy',
+  'a JSON array',
+  "Vercel's export",
+];
+
 const BLOCK_LINES = 50_000;
 /** GoAccess takes several seconds for this many. */
 const BLOCKS_FOR_GOACCESS = 5;
@@ -88,10 +101,6 @@ export async function run({ sites }: Bench): Promise<void> {
     [`combined, ${cores} files`, combined, 30, cores],
     [`combined, one file on ${cores} cores`, combined, 60, 1, median, cores],
     ['combined, gzipped', gzipSync(combined), 20],
-    ['CloudFront', block('CloudFront'), 20],
-    ['Cloudflare', block('Cloudflare, nanoseconds'), 20],
-    ['Caddy', block('Caddy'), 20],
-    ['HAProxy', block('HAProxy'), 20],
   ] as const) {
     const logs = Array.from({ length: files }, () => logFile(bytes, blocks));
     const lines = files * blocks * BLOCK_LINES;
@@ -106,7 +115,17 @@ export async function run({ sites }: Bench): Promise<void> {
   }
   printTable(
     "robotwise logs, with verification and start-up; half the lines crawlers', the median robots.txt",
-    ['Format', 'Lines', 'Time', 'Lines a second', 'Peak memory'],
+    COLUMNS,
     rows,
   );
+
+  const others = [];
+  for (const format of OTHER_FORMATS)
+    for (const blocks of [20, 60]) {
+      const log = logFile(block(format), blocks);
+      const { ms, peakMb } = await timeCommand(['logs', log, '--robots', median], 2);
+      others.push(row(format, blocks * BLOCK_LINES, ms, peakMb));
+      rmSync(log);
+    }
+  printTable('Other formats, with the default number of threads', COLUMNS, others);
 }
