@@ -147,11 +147,11 @@ describe('to a folder', () => {
     await filter('in/a.jsonl --out out --summary out/summary.md');
     expect(read('out/summary.md')).toContain('Kept 6 of 9 rows');
     expect((await filter('in --out out --agent GPTBot --unknown keep')).stderr).toMatch(
-      /other settings \(agents and unknown\)/,
+      /another value of "agents" and "unknown"/,
     );
     expect((await filter('in/y/a.jsonl --out out')).stderr).toMatch(/holds other data/);
     writeFileSync(join(cwd, 'robots.warc.gz'), Buffer.concat([ARCHIVE, ARCHIVE]));
-    expect((await filter('in --out out')).stderr).toMatch(/other settings \(archive\)/);
+    expect((await filter('in --out out')).stderr).toMatch(/another value of "archive"/);
     expect(read('out/a.jsonl')).toBe(a.kept);
   });
 
@@ -199,10 +199,10 @@ describe('to a folder', () => {
     rewrite('r/shop.example', 'User-agent: *\nDisallow: /cart');
     expect([(await run()).status, read('out/a')]).toEqual([0, b.kept]);
     renameSync(join(cwd, 'r/shop.example'), join(cwd, 'r/news.example'));
-    expect((await run()).stderr).toMatch(/other settings \(archive\)/);
+    expect((await run()).stderr).toMatch(/another value of "archive"/);
     renameSync(join(cwd, 'r/news.example'), join(cwd, 'r/shop.example'));
     rewrite('r/shop.example', 'User-agent: *\nDisallow: /page');
-    expect((await run()).stderr).toMatch(/other settings \(archive\)/);
+    expect((await run()).stderr).toMatch(/another value of "archive"/);
   });
 
   it.each([
@@ -258,7 +258,7 @@ describe('to a folder', () => {
       recursive: true,
     });
     const old = read('out/a.jsonl');
-    expect((await filter('in --out out --unknown keep')).stderr).toMatch(/other settings/);
+    expect((await filter('in --out out --unknown keep')).stderr).toMatch(/another value of/);
     expect((await filter('in --out out --ever')).stderr).toMatch(/other settings \(ever/);
     expect((await filter('in/b.jsonl --out out')).stderr).toMatch(
       /Also give the inputs of a.jsonl/,

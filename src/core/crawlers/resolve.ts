@@ -30,6 +30,12 @@ export function readAgentName(text: string): string | undefined {
   return name && spelling(name);
 }
 
+/** Known tokens are told apart whatever stands between them, as in `CCBot;GPTBot`. */
+function tokensIn(part: string): string[] {
+  const words = part.trim().split(/[\s;|+/]+/);
+  return words.length > 1 && words.every(findCrawler) && !findCrawler(part.trim()) ? words : [part];
+}
+
 /** The parts of a list. A comma separates names, except inside a User-Agent header's brackets. */
 export function splitAgents(text: string): string[] {
   const parts: string[] = [];
@@ -41,7 +47,9 @@ export function splitAgents(text: string): string[] {
       start = index + 1;
     }
   }
-  const names = [...parts, text.slice(start)].filter((part) => part.trim() !== '');
+  const names = [...parts, text.slice(start)]
+    .filter((part) => part.trim() !== '')
+    .flatMap(tokensIn);
   return names.length > 0 ? names : [text];
 }
 

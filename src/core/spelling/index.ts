@@ -101,11 +101,22 @@ export function tokenMeant(name: string): string | undefined {
   return byLetters.get(alike?.find((letters) => isSlip(typed, letters)) as string);
 }
 
+/** A long token is still known with a few letters more or fewer, as in Googlebot-Extended. */
+function longTokenNear(name: string): string | undefined {
+  const typed = lettersOf(name);
+  return allCrawlers().find(({ token }) => {
+    const letters = lettersOf(token);
+    const gap = Math.abs(letters.length - typed.length);
+    return isCurated(token) && letters.length >= 14 && gap <= 3 && distance(typed, letters) === gap;
+  })?.token;
+}
+
 /** The token that a typed name is so likely a slip for that a job should stop. */
 export function curatedTokenMeant(typed: string): string | undefined {
   // A header or a version was copied from a real crawler, whatever its name is like.
   const name = !/[(/]/.test(typed) && readAgentName(typed);
-  const meant = name && !findCrawler(name) && tokenMeant(name);
+  if (!name || findCrawler(name)) return undefined;
+  const meant = tokenMeant(name) ?? longTokenNear(name);
   // The public lists grow, and a name beside one of theirs is often another crawler's own.
   return meant && isCurated(meant) ? meant : undefined;
 }

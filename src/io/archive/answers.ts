@@ -1,4 +1,4 @@
-import { HEADLINE_WITHIN, hidesRules } from '../../core/content/index.ts';
+import { errorPageIn, HEADLINE_WITHIN, hidesRules } from '../../core/content/index.ts';
 import { parse, type Robots, SIZE_LIMIT } from '../../core/engine/index.ts';
 import type { Failure, ResponseHeaders } from '../http/index.ts';
 import {
@@ -68,21 +68,33 @@ function targetAt(captures: Capture[], time: number, redirected: number): Captur
   return next && next.time <= redirected + SAME_FETCH ? next : latest;
 }
 
-/** Why a text that was stored with no status is no answer. Nearly every real file is ruled out without a parse. */
-function savedErrorPage(body: Uint8Array): Failure | null {
+/** Nearly every real file is ruled out without a parse. */
+function isErrorPage(body: Uint8Array, isOfKind: (robots: Robots) => boolean): boolean {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
-  const hides = (size: number): boolean => hidesRules(parse(bytes.subarray(0, size)));
+  const holds = (size: number): boolean => isOfKind(parse(bytes.subarray(0, size)));
   // A character takes up to three bytes. Most web pages are cleared by their start.
-  return !bytes.includes('isallow:') && hides(3 * HEADLINE_WITHIN + 3) && hides(bytes.length)
-    ? { code: 'not-stored', message: 'an error page is stored in place of the file' }
-    : null;
+  return !bytes.includes('isallow:') && holds(3 * HEADLINE_WITHIN + 3) && holds(bytes.length);
 }
+
+/** Whether an answer of 2xx only puts off or refuses the request. Crawlers find no rules in it, but it ends no opt-out. */
+export function withholdsFile(status: number | null, body: Uint8Array): boolean {
+  if (body.length === 0) return status === 202;
+  return isErrorPage(body, (robots) => {
+    const page = errorPageIn(robots);
+    return page !== undefined && page.status !== 404 && page.status !== 410;
+  });
+}
+
+const SAVED_ERROR_PAGE: Failure = {
+  code: 'not-stored',
+  message: 'an error page is stored in place of the file',
+};
 
 /** A text that was stored as a site's file is read as `parse` would read it, unless it is an error page. */
 function asGiven(address: string, answers: Answer[]): RobotsFile {
   const last = answers.at(-1) as Answer;
-  const broke = savedErrorPage(last.body);
-  if (broke) return readAnswers(address, answers.slice(0, -1), { broke });
+  if (isErrorPage(last.body, hidesRules))
+    return readAnswers(address, answers.slice(0, -1), { broke: SAVED_ERROR_PAGE });
   const blank = { ...last, body: new Uint8Array(), truncated: false };
   const { report } = readAnswers(address, [...answers.slice(0, -1), blank]);
   const bytes = last.body.subarray(0, SIZE_LIMIT + 1);

@@ -40,6 +40,8 @@ export class Archive {
   readonly shared: SharedArchive;
   /** How many answers are stored, those of redirects' targets too. */
   readonly records: number = 0;
+  /** How many of them have no time, and so count at every time. */
+  readonly undated: number = 0;
   /** How many records could not be read, and were skipped. */
   readonly damaged: number = 0;
   /** The files in which no answer was found. */
@@ -62,6 +64,7 @@ export class Archive {
     for (const file of JSON.parse(Buffer.from(shared.files).toString()) as IndexedFile[]) {
       this.#files.set(file.number, { ...file, rank: this.#files.size });
       this.records += file.records;
+      this.undated += file.undated;
       this.damaged += file.damaged;
       this.#hasBareKeys ||= file.hasBareKeys;
       if (file.records === 0) this.skipped.push(file.path);

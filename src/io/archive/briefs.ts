@@ -5,7 +5,7 @@ import { hash } from 'node:crypto';
 import { decidingLines } from '../../core/judge/index.ts';
 import { COOKIE_MARK } from '../../core/secrets/index.ts';
 import { holdsFile, readStoredBody } from '../robots-fetch/index.ts';
-import { answerOf } from './answers.ts';
+import { answerOf, withholdsFile } from './answers.ts';
 import { type Brief, NO_DIGEST, type StoredRecord, UNDATED } from './captures.ts';
 import { bareKeyOf, TARGET_MARK } from './keys.ts';
 
@@ -53,7 +53,9 @@ export async function briefOf(record: StoredRecord, key: string, texts: Texts): 
   const text = mayBeTdmrep(body) ? new Uint8Array(body) : decidingLines(body);
   const name = nameOfText(text);
   if (name) texts.set(name, text);
-  return digest ? [status, name, digest] : [status, name];
+  // A brief has no body to show it by, and a 403 means the same.
+  const meant = holdsFile(status) && withholdsFile(status, bytes) ? 403 : status;
+  return digest ? [meant, name, digest] : [meant, name];
 }
 
 /** A record that gives the same verdicts as the one that the brief was made of. */

@@ -5,6 +5,7 @@ import {
   type IndexedFile,
   type IndexWriter,
   NO_DIGEST,
+  UNDATED,
   WHOLE_FILE,
 } from './captures.ts';
 import type { Copies } from './copies.ts';
@@ -58,6 +59,7 @@ export function unread(file: ListedFile, writer: IndexWriter): IndexedFile {
     context,
     reached: -1,
     records: 0,
+    undated: 0,
     damaged: 0,
     hasBareKeys: false,
   };
@@ -129,22 +131,24 @@ export async function buildIndex(sources: readonly FileToIndex[], build: Build):
     progress.done += Math.max(state.reached, 0);
   }
   /** Counts that wait for an offset from which a later run could go on, lest it count them twice. */
-  const unsaved = { records: 0, damaged: 0 };
+  const unsaved = { records: 0, undated: 0, damaged: 0 };
   const store = async (state: IndexedFile, found: Findings, offset?: number): Promise<void> => {
     unsaved.records += found.keys.length;
+    unsaved.undated += found.places.filter((value) => value === UNDATED).length;
     unsaved.damaged += found.damaged;
     state.hasBareKeys ||= found.keys.some(isBareKey);
     if (offset !== undefined) {
       progress.done += offset - Math.max(state.reached, 0);
       state.reached = offset;
       state.records += unsaved.records;
+      state.undated += unsaved.undated;
       state.damaged += unsaved.damaged;
-      unsaved.records = unsaved.damaged = 0;
+      unsaved.records = unsaved.undated = unsaved.damaged = 0;
     }
     if (found.isCorrupt) {
       // A new number retires the captures that are stored already.
       const damaged = state.damaged + state.records;
-      Object.assign(state, { number: writer.newFileNumber(), records: 0, damaged });
+      Object.assign(state, { number: writer.newFileNumber(), records: 0, undated: 0, damaged });
     }
     await writer.add(state, found.isCorrupt ? { keys: [], places: [], damaged: 0 } : found);
     onProgress?.({ ...progress });

@@ -49,6 +49,8 @@ export interface IndexedFile {
   /** The offset up to which it is indexed: -1 before it is begun, and its size once it is done. */
   reached: number;
   records: number;
+  /** Those of them that have no time. */
+  undated: number;
   damaged: number;
   /** Whether some answer is for a host with no scheme. */
   hasBareKeys: boolean;

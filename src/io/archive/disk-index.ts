@@ -17,7 +17,7 @@ import {
  * In the names of the index's files, so that another layout starts afresh. It also goes up when a
  * record could get another brief, as by a new kind of line or of bot challenge.
  */
-export const INDEX_VERSION = 3;
+export const INDEX_VERSION = 4;
 export const DATABASE_NAME = `index-${INDEX_VERSION}.mdb`;
 
 /** Entries are written in transactions of about this many, or with about this many bytes of texts. */

@@ -1,9 +1,9 @@
 import { createHash, hash } from 'node:crypto';
-import { createReadStream, lstatSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { createReadStream, existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { FileError, fileError, kindByName, namingFailures } from '../files/index.ts';
 import { UNDATED } from './captures.ts';
-import { keyOfSite } from './keys.ts';
+import { keyOfSite, TDMREP_PATH } from './keys.ts';
 import { PIECE_SIZE } from './pieces.ts';
 
 export interface FoundFile {
@@ -18,6 +18,10 @@ export interface FoundFile {
 
 /** Hidden names, and what Spark and Hadoop leave beside data. Their `_part=1` is a partition. */
 const NOT_DATA = /^\.|^_[^=]*$/;
+
+export function isSavedTdmrep(path: string): boolean {
+  return path.replaceAll(sep, '/').endsWith(TDMREP_PATH);
+}
 
 /**
  * The files at or under some paths, each folder's sorted by name. `skipped` gets the files and folders
@@ -37,7 +41,9 @@ export function filesUnder(paths: readonly string[], skipped: string[] = []): Fo
       // A link may lead back up.
       else if (stats.isDirectory() && !above.includes(identity)) {
         for (const name of readdirSync(path).sort()) {
-          if (!NOT_DATA.test(name)) walk(join(path, name), [...above, identity]);
+          const inner = join(path, name === '.well-known' ? TDMREP_PATH : name);
+          if (!NOT_DATA.test(name) || (isSavedTdmrep(inner) && existsSync(inner)))
+            walk(inner, [...above, identity]);
           else if (!name.includes('.robotwise')) skipped.push(join(path, name));
         }
       } else if (isNamed)
@@ -88,11 +94,14 @@ const OTHER_ENDING =
 export function keyOfSavedFile(path: string): string | undefined {
   if (kindByName(path)) return undefined;
   const own = basename(path);
-  const name = /^robots\.txt(?:\.gz)?$/i.test(own)
-    ? basename(dirname(resolve(path)))
-    : own.replace(AROUND_HOST, '');
+  const isTdmrep = isSavedTdmrep(path);
+  const name =
+    isTdmrep || /^robots\.txt(?:\.gz)?$/i.test(own)
+      ? basename(resolve(path, isTdmrep ? '../..' : '..'))
+      : own.replace(AROUND_HOST, '');
   const [, scheme, host, port] = (!OTHER_ENDING.test(name) && SITE_NAME.exec(name)) || [];
-  return host && keyOfSite(`${scheme ? `${scheme}://` : ''}${host}${port ? `:${port}` : ''}`);
+  const site = `${scheme ? `${scheme}://` : ''}${host}${port ? `:${port}` : ''}`;
+  return host && keyOfSite(isTdmrep ? site + TDMREP_PATH : site);
 }
 
 /** Answers with no time of their own take it from the nearest folder that is named for a day. */

@@ -2,7 +2,7 @@
 // file, or with a 404 or 410. After any other answer the last good file stays in force.
 
 import { outcomeText } from '../robots-fetch/index.ts';
-import { answerOf, type CaptureStore } from './answers.ts';
+import { answerOf, type CaptureStore, withholdsFile } from './answers.ts';
 import { nameOfText } from './briefs.ts';
 import { type Capture, UNDATED } from './captures.ts';
 
@@ -108,6 +108,7 @@ export class FileHistory {
       return report.status === 404 || report.status === 410 ? { file: NO_FILE, time } : { time };
     if (report.state !== 'found') return { failure: outcomeText(report), time };
     if (textName !== undefined) return { file: this.#named(textName), time };
+    if (withholdsFile(report.status, bytes)) return { time };
     const shared = capture.digest[0] ? capture.digest.join() : undefined;
     if (this.#fileDigests.size >= MOST_REMEMBERED) this.#fileDigests.clear();
     if (shared) this.#fileDigests.add(shared);

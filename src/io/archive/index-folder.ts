@@ -4,6 +4,7 @@
 import {
   closeSync,
   constants,
+  type Dirent,
   fdatasyncSync,
   readdirSync,
   readFileSync,
@@ -35,16 +36,24 @@ interface Manifest {
 }
 
 const MANIFEST_NAME = `index-${INDEX_VERSION}.json`;
-const OWN_NAME = /^(?:\.|index-\d+\.|copies-\d+$|build\b)/;
+const OWN_FILE = /(?:^|[/\\])(?:index-\d+\.(?:json|mdb(?:-lock)?)|copies-\d+)$/;
+/** Checksums, notes and the marks of a finished job. */
+const BESIDE_A_COPY = /^_|^readme\b|sums?(?:\.txt)?$|\.(?:sha\d+|md5|crc)$/i;
 
-/** Whether a path is a folder with an index in it, and nothing else. */
+/** An index may be kept inside its archive, and is no part of it. */
+export function isIndexFile(path: string): boolean {
+  return OWN_FILE.test(path);
+}
+
+/** Whether a path is a folder with an index in it, and nothing that may hold answers. */
 export function isIndexFolder(path: string): boolean {
+  const mayHoldAnswers = (entry: Dirent): boolean =>
+    !isIndexFile(entry.name) &&
+    !/^(?:\.|build\b)/.test(entry.name) &&
+    (entry.isDirectory() || !BESIDE_A_COPY.test(entry.name));
   try {
-    const names = readdirSync(path);
-    return (
-      names.some((name) => /^index-\d+\.mdb$/.test(name)) &&
-      names.every((name) => OWN_NAME.test(name))
-    );
+    const entries = readdirSync(path, { withFileTypes: true });
+    return entries.some(({ name }) => isIndexFile(name)) && !entries.some(mayHoldAnswers);
   } catch {
     return false;
   }

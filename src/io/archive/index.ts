@@ -3,7 +3,7 @@ export { Archive, type SharedArchive } from './archive.ts';
 export type { IndexProgress } from './build.ts';
 export type { Findings } from './captures.ts';
 export { ArchiveError } from './errors.ts';
-export { type FoundFile, filesUnder, stampOf } from './files.ts';
+export { type FoundFile, filesUnder, isSavedTdmrep, stampOf } from './files.ts';
 export type { StoredFile } from './in-force.ts';
 export { isIndexFolder } from './index-folder.ts';
 export { TDMREP_PATH, twinsOf } from './keys.ts';

@@ -26,7 +26,7 @@ import { type Copies, temporaryCopies } from './copies.ts';
 import { DiskIndex } from './disk-index.ts';
 import { ArchiveError } from './errors.ts';
 import { filesUnder, timeOfFolder } from './files.ts';
-import { indexOnDisk, isIndexFolder, openIndexAlone } from './index-folder.ts';
+import { indexOnDisk, isIndexFile, isIndexFolder, openIndexAlone } from './index-folder.ts';
 import { formOf, startOf } from './kinds.ts';
 import { MemoryIndexWriter, memoryIndex } from './memory-index.ts';
 import { openParquet } from './parquet.ts';
@@ -115,9 +115,9 @@ export async function openArchiveWith(
     throw new ArchiveError('not-an-archive', { path: alone, reason });
   }
   const files = roots.flatMap((root) =>
-    filesUnder([root]).map((file) => {
+    filesUnder([root]).flatMap((file) => {
       const path = resolve(file.path);
-      return { ...file, path, time: timeOfFolder(path, resolve(root)) };
+      return isIndexFile(path) ? [] : { ...file, path, time: timeOfFolder(path, resolve(root)) };
     }),
   );
   const named = files.filter(({ isNamed }) => isNamed);

@@ -13,7 +13,7 @@ import type { Take } from './pieces.ts';
 
 /** The names that each column goes by, the surest first. Case and underscores do not matter. */
 export const COLUMNS = {
-  url: ['url', 'robots_url', 'uri', 'origin', 'site', 'host', 'domain', 'fqdn', 'hostname'],
+  url: ['url', 'robots_url', 'uri', 'origin', 'fqdn', 'hostname', 'host', 'site', 'domain'],
   text: ['text', 'robots_txt', 'robotstxt', 'robots', 'content', 'body'],
   status: ['status', 'status_code', 'http_status', 'fetch_status', 'http_code', 'response_code'],
   time: ['time', 'fetch_time', 'fetched_at', 'crawl_date', 'crawled_at', 'timestamp', 'date'],
@@ -22,6 +22,9 @@ export const COLUMNS = {
 };
 
 type AnswerRow = Partial<Record<keyof typeof COLUMNS, unknown>>;
+
+/** The status of a request that got no response. Crawlers write 0 or -1, or fill in an error. */
+const FAILED = -1;
 
 const folded = (name: string): string => name.toLowerCase().replace(/[_ -]/g, '');
 
@@ -38,35 +41,49 @@ const METADATA = /^meta(?:data)?$/i;
 export function columnsToRead(names: readonly string[]): string[] | undefined {
   const meaningOf = (name: string): string | undefined => MEANINGS.get(folded(name))?.column;
   const meanings = names.map(meaningOf);
-  const nested = meanings.includes('url') ? [] : names.filter((name) => METADATA.test(name));
+  const nested = names.filter((name) => METADATA.test(name));
   const canAnswer = meanings.includes('text') && (meanings.includes('url') || nested.length > 0);
   return canAnswer ? [...names.filter(meaningOf), ...nested] : undefined;
 }
 
-function readRow(json: string): AnswerRow | undefined {
+function parsedObject(json: unknown): object | undefined {
   try {
-    const parsed: object = Object(JSON.parse(json));
-    const row = knownColumns(parsed);
-    if (row.url !== undefined) return row;
-    const nested = Object.entries(parsed).find(([name]) => METADATA.test(name))?.[1];
-    const { text, ...inner } = knownColumns(
-      Object(typeof nested === 'string' ? JSON.parse(nested) : nested),
-    );
-    return { ...inner, ...row };
+    return Object(typeof json === 'string' ? JSON.parse(json) : json);
   } catch {
     return undefined;
   }
 }
 
+function readRow(json: string): AnswerRow | undefined {
+  const parsed = parsedObject(json);
+  if (!parsed) return undefined;
+  const row = knownColumns(parsed);
+  const name = Object.keys(parsed).find((each) => METADATA.test(each));
+  if (name === undefined) return row;
+  const { text, ...inner } = knownColumns(parsedObject(Reflect.get(parsed, name)) ?? {});
+  if (row.url === undefined) return { ...inner, ...row };
+  // Beside a URL of the row's own, the metadata may be about other things, so only what fits counts.
+  const isUrl = (value: unknown): boolean => /^https?:\/\//i.test(String(value));
+  if (!isUrl(row.url) && isUrl(inner.url) && /\/robots\.txt$/.test(String(inner.url)))
+    row.url = inner.url;
+  if (/^[2-5]\d\d$/.test(String(inner.status))) row.status ??= inner.status;
+  if (Number.isFinite(timeOf(inner.time))) row.time ??= inner.time;
+  return row;
+}
+
 function knownColumns(parsed: object): AnswerRow {
   const row: AnswerRow = {};
   const ranks: Partial<Record<keyof AnswerRow, number>> = {};
+  let hasNullStatus = false;
   for (const [name, value] of Object.entries(parsed)) {
     const meaning = MEANINGS.get(name) ?? MEANINGS.get(folded(name));
+    hasNullStatus ||= value === null && meaning?.column === 'status';
     if (!meaning || value === null || meaning.rank >= (ranks[meaning.column] ?? Infinity)) continue;
     row[meaning.column] = value;
     ranks[meaning.column] = meaning.rank;
   }
+  // A table that keeps statuses has none for a request that got no response.
+  if (hasNullStatus && row.text === '') row.status ??= FAILED;
   return row;
 }
 
@@ -82,9 +99,6 @@ export function timeOf(value: unknown): number {
   const moment = typeof value === 'number' ? readUnixTime(value) : readTypedMoment(text);
   return moment ? Math.floor(instantOf(moment)) : Number.NaN;
 }
-
-/** The status of a request that got no response. Crawlers write 0 or -1, or fill in an error. */
-const FAILED = -1;
 
 /** Undefined for a row that does not say what came of the request. */
 function statusOf({ status = 200, text, error }: AnswerRow): number | undefined {

@@ -12,6 +12,8 @@ const MESSAGES = {
     `There is no file of rows in ${list(paths, 3)}.${skipped.length > 0 ? ` Skipped: ${list(skipped, 20)}.` : ''}`,
   'not-rows': ({ file }: { file: string }) =>
     `${file} is not JSON Lines, CSV, a list of URLs or a Parquet file. Unpack it first, or turn a JSON array into a row a line.`,
+  'lfs-pointer': ({ file }: { file: string }) =>
+    `${file} is a Git LFS pointer, and holds no rows. Download the file itself, with git lfs pull.`,
   'utf-16': ({ file }: { file: string }) => `${file} is ${UNMARKED_UTF_16}.`,
   'no-url-field': ({
     file,
@@ -48,7 +50,7 @@ const MESSAGES = {
   'output-taken': ({ path }: { path: string }) =>
     `Cannot write ${path}: it holds other data, which would be lost.`,
   'other-settings': ({ folder, settings }: { folder: string; settings: string[] }) =>
-    `${folder} was begun with other settings (${list(settings)}). Use those, or another folder.`,
+    `The folder ${folder} was written with another value of ${list(settings.map((name) => `"${name}"`))}. Use the same settings, or a new folder.`,
   /** Outputs must be made again, and their inputs were not given. */
   'earlier-version': ({ folder, outputs }: { folder: string; outputs: string[] }) =>
     `An earlier robotwise began ${folder}, and judged rows in another way, so all its files must be made again. Also give the inputs of ${list(outputs, 3)}, or use another folder.`,

@@ -214,17 +214,17 @@ export async function filterRowsBeside(
     dropped = options.dropped === undefined ? undefined : await openOutput(options.dropped);
     // Before the work, so that a mistyped path does not show only after hours.
     if (report) await (await openReplacement(report.path)).discard();
-    const job = [
-      settings,
-      stored.map(({ path, size, modified }) => [resolve(path), size, modified]),
-    ];
-    const share = async (path: unknown): Promise<SharedReport | undefined> =>
-      shard && typeof path === 'string' ? shareReport(path, shard, all, job) : undefined;
     run = await startRun(paths, settings, threads, {
       index,
       signal,
       onProgress: (bytes) => onProgress?.({ stage: 'indexing', ...bytes, read: 0, kept: 0 }),
     });
+    const { archive } = run;
+    // By content, since each machine may have its own copy.
+    const share = async (path: unknown): Promise<SharedReport | undefined> =>
+      shard && typeof path === 'string'
+        ? shareReport(path, shard, all, [settings, await archive.digest()])
+        : undefined;
     run.copyThreads = options.threads ?? defaultThreads();
     let resumed = 0;
     let outputs: FilterSummary['outputs'] = { setAside: [], others: [] };
@@ -253,12 +253,12 @@ export async function filterRowsBeside(
       });
     }
     await kept?.commit();
-    const { records, damaged, skipped: unused } = run.archive;
+    const { records, undated, damaged, skipped: unused } = archive;
     const about = {
       files: { total: own.length, resumed },
       skipped: [...skipped, ...unused],
       outputs,
-      archive: { paths, records, damaged, skipped: unused.length },
+      archive: { paths, records, undated, damaged, skipped: unused.length },
     };
     const summary = tally.summary(about, missing);
     const shared = await share(report?.path);

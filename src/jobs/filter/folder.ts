@@ -47,7 +47,7 @@ export interface OutputSource extends Pick<Assignment, 'input' | 'name'> {
 
 const STATE = '.robotwise';
 /** It goes up when the same settings may keep other rows. An earlier version's outputs are then made again. */
-const VERSION = 2;
+const VERSION = 3;
 const OPENING_SIZE = 64 * 1024;
 export const SOURCE = '.source';
 

@@ -1,5 +1,12 @@
 import { isUnmarkedUtf16 } from '../../core/content/index.ts';
-import { findLayout, ListError, type RowFormat, SAMPLE_LINES } from '../../io/tables/index.ts';
+import {
+  addressIn,
+  findLayout,
+  isNoRow,
+  ListError,
+  type RowFormat,
+  SAMPLE_LINES,
+} from '../../io/tables/index.ts';
 import { FilterError } from './errors.ts';
 import { parsedRow, urlField } from './json-rows.ts';
 import type { FilterSettings } from './options.ts';
@@ -16,6 +23,7 @@ export interface InputLayout extends RowFormat {
 const SAMPLE_SIZE = 512 * 1024;
 const BOM = '\xef\xbb\xbf';
 const JSON_NAME = /\.(?:jsonl?|ndjson)(?:\.gz|\.zstd?)?$/i;
+const LFS_POINTER = /^version https:\/\/git-lfs\./;
 /** Zip, Parquet, zstd, xz, bzip2, other binary data, markup and WARC. */
 const OTHER_FILES =
   /^(?:PK\x03|PAR1|\(\xb5\/\xfd|\xfd7zX|BZh\d1|\s*<[?!a-z](?!ttp)|WARC\/\d)|^[^\n]*\0/i;
@@ -30,6 +38,7 @@ export function layoutOf(
   const text = opening.toString('latin1', 0, opening.indexOf(10, SAMPLE_SIZE) + 1 || undefined);
   if (isUnmarkedUtf16(text)) throw new FilterError('utf-16', { file });
   if (text.startsWith('PAR1\x15')) throw new FilterError('parquet-stream', { file });
+  if (LFS_POINTER.test(text)) throw new FilterError('lfs-pointer', { file });
   if (OTHER_FILES.test(text)) throw new FilterError('not-rows', { file });
   const newline =
     /^[^\n]*\r[^\n]/.test(text.slice(0, 65_536)) && !/\n[^\r]*\n/.test(text) ? '\r' : '\n';
@@ -52,7 +61,9 @@ export function layoutOf(
       start: mark,
     };
   }
-  if (/^\s*(?:\{|\[\s*["{])/.test(lines.slice(0, 2).join('')))
+  // A download that failed leaves a message under the shard's name.
+  const isMessage = JSON_NAME.test(file) && !filled.every(isNoRow) && !filled.some(addressIn);
+  if (isMessage || /^\s*(?:\{|\[\s*["{])/.test(lines.slice(0, 2).join('')))
     throw new FilterError('not-rows', { file });
 
   try {

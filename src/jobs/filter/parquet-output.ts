@@ -231,7 +231,12 @@ export async function copyKeptRows(copy: ParquetCopy): Promise<SchemaChange[]> {
   } catch (cause) {
     signal?.throwIfAborted();
     const reason = String(Object(cause).message).split('\n')[0];
-    throw new FileError('read', input, `its rows could not be copied (${reason})`, cause);
+    throw new FileError(
+      'read',
+      input,
+      `its rows could not be copied as Parquet (${reason}). A mask or JSON Lines may work`,
+      cause,
+    );
   } finally {
     signal?.removeEventListener('abort', stop);
     connection.closeSync();

@@ -8,12 +8,15 @@ import { urlField } from './json-rows.ts';
 /** With a day that its month has: `Date.parse` takes 31 June for 1 July. */
 const USUAL_TIME = /^\d{4}-(?!02-(?:29|3)|(?:0[469]|11)-31)\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z$/;
 
+/** An earlier date, such as 1970-01-01 or 0001-01-01, stands for none. */
+const BEFORE_THE_WEB = Date.UTC(1990, 0);
+
 /** NaN for what is no date. A day with no time means its end, so that what was stored on that day counts. */
 export function rowTime(value: unknown): number {
   if (typeof value !== 'string' && typeof value !== 'number') return Number.NaN;
   const text = String(value).trim();
-  if (USUAL_TIME.test(text)) return Date.parse(text);
-  const time = text ? timeOf(value) : Number.NaN;
+  const time = USUAL_TIME.test(text) ? Date.parse(text) : text ? timeOf(value) : Number.NaN;
+  if (time < BEFORE_THE_WEB) return Number.NaN;
   return time % DAY === 0 && !/:|\d ?[ap]m\b|\d{9}/i.test(text) ? time + DAY - 1 : time;
 }
 

@@ -48,16 +48,18 @@ export function siteFileFinder(
       if (settings.unknown === 'drop') return found;
     } else if (!readsTdmrep) return found;
     const twins = found.unknown ? twinsOf(origin) : [];
-    for (const [path, sites] of [
-      [ROBOTS_PATH, twins],
-      [TDMREP_PATH, readsTdmrep ? [origin, ...twins] : []],
-    ] as const) {
-      for (const site of sites) {
-        const more = await archive.inForce(site, path, time, isEver);
-        found.since = Math.max(found.since, more.since);
-        for (const file of more.files) if (file.name) files.push({ file, source: site + path });
-      }
-    }
+    const add = async (site: string, path: string): Promise<boolean> => {
+      const more = await archive.inForce(site, path, time, isEver);
+      found.since = Math.max(found.since, more.since);
+      for (const file of more.files) if (file.name) files.push({ file, source: site + path });
+      return more.files.length > 0;
+    };
+    for (const twin of twins) await add(twin, ROBOTS_PATH);
+    if (!readsTdmrep) return found;
+    // A reservation is about the content, which is the same under the host's other scheme.
+    if (!(await add(origin, TDMREP_PATH)) && !found.unknown)
+      await add(twinsOf(origin)[0] as string, TDMREP_PATH);
+    for (const twin of twins) await add(twin, TDMREP_PATH);
     return found;
   };
 }

@@ -36,8 +36,8 @@ export interface FilterSummary {
   /** In a summary that shards share: how many of them it covers. */
   shards?: { done: number; count: number };
   settings: Pick<FilterSettings, 'uses' | 'unknown' | 'at' | 'atColumn' | 'ever'>;
-  /** `skipped` counts its files in which no answer was found. */
-  archive: { paths: string[]; records: number; damaged: number; skipped: number };
+  /** `undated` answers count at every time. `skipped` counts its files in which no answer was found. */
+  archive: { paths: string[]; records: number; undated: number; damaged: number; skipped: number };
 }
 
 /** The counts for some rows, as plain JSON. */

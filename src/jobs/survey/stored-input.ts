@@ -6,6 +6,7 @@ import {
   filesUnder,
   isArchive,
   isIndexFolder,
+  isSavedTdmrep,
   openArchive,
 } from '../../io/archive/index.ts';
 import { fileError, kindByName } from '../../io/files/index.ts';
@@ -29,7 +30,7 @@ async function savedFiles(
   const [source, own] = [resolve(folder), output && resolve(output)];
   const [sites, skipped]: [string[], string[]] = [[], []];
   for (const { path } of filesUnder([source], skipped)) {
-    if (path === own) continue;
+    if (path === own || isSavedTdmrep(path)) continue;
     if (!kindByName(path)) sites.push(path.slice(source.length + 1).replaceAll(sep, '/'));
     else if (!(await isSurveyOutput(path))) return undefined;
   }

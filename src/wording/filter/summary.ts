@@ -37,6 +37,7 @@ function method(summary: FilterSummary): Block {
   );
   const uses =
     settings.uses.length > 0 ? `, and whose site does not refuse ${list(settings.uses)}` : '';
+  const unchecked = Object.values(summary.keptUnknown).reduce((a, b) => a + b);
   // Hidden files may be thousands, and seldom matter.
   const isHidden = (path: string): number => Number(/[/\\]\.[^/\\]*$/.test(path));
   const unread = skipped.toSorted((a, b) => isHidden(a) - isHidden(b));
@@ -50,8 +51,11 @@ function method(summary: FilterSummary): Block {
   const latest = moment ? `the answers in force at ${moment}` : 'the latest answers';
   const when = settings.ever ? `every answer${moment ? ` up to ${moment}` : ''}` : latest;
   return paragraph(
-    `Kept: rows that ${names} may ${crawlers.length > 1 ? 'all ' : ''}fetch${uses}.`,
+    `Kept: rows that ${names} may ${crawlers.length > 1 ? 'all ' : ''}fetch${uses}${unchecked > 0 ? `, and ${count(unchecked, 'row')} that could not be checked` : ''}.`,
     `Judged by ${when} in ${list(archive.paths, 3)} (${count(archive.records, 'record')}).`,
+    !!moment &&
+      archive.undated > 0 &&
+      `${count(archive.undated, 'record has', 'records have')} no date, and counted at every time.`,
     !!shards &&
       shards.done < shards.count &&
       `This covers only the ${formatNumber(shards.done)} of ${count(shards.count, 'shard')} that wrote to this file so far.`,

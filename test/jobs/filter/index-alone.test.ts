@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -140,17 +140,55 @@ it('finishes a folder that was begun with the archive, on several threads', asyn
     rows.kept,
   ]);
   expect((await run(await indexOf({ 'a.example': '' }), '--threads 1')).stderr).toMatch(
-    /other settings \(archive\)/,
+    /another value of "archive"/,
   );
 });
 
 it('refuses an index that is not whole, and is no archive to other jobs', async () => {
   const index = await indexOf({ 'a.warc.gz': ARCHIVE });
   await expect(openArchive(index)).rejects.toMatchObject({ code: 'not-an-archive' });
-  const database = join(index, 'index-3.mdb');
+  const database = join(index, 'index-4.mdb');
   truncateSync(database, statSync(database).size / 2);
   const run = (options: object) => filtered({ list: 'https://shop.example/cart' }, options);
   await expect(run({ robots: index })).rejects.toMatchObject({ code: 'unusable-index' });
   // With the archive at hand, it is built again.
   expect((await run({ index })).summary.reasons.blocked).toBe(1);
+});
+
+const CLOSED_LATER = {
+  'old.jsonl.gz': gzipSync(jsonLines({ url: 'a.example', time: '2024-01-01', text: '' })),
+  'new.jsonl': jsonLines({
+    url: 'a.example',
+    time: '2025-01-01',
+    text: 'User-agent: *\nDisallow: /',
+  }),
+};
+const LIST = { list: 'https://a.example/\n' };
+
+it('is still an index beside a file of checksums, and never an archive', async () => {
+  const robots = join(scratch(), 'index');
+  cpSync(await indexOf(CLOSED_LATER), robots, { recursive: true });
+  writeFileSync(join(robots, 'SHA256SUMS'), 'ab  index-4.mdb\n');
+  expect((await filtered(LIST, { robots })).dropped).toMatchObject([{ reason: 'blocked' }]);
+  const failure = (path: string) => expect(filtered(LIST, { robots: path })).rejects;
+  await failure(join(robots, '..')).toMatchObject({ code: 'empty-archive' });
+  rmSync(join(robots, 'index-4.mdb'));
+  await failure(robots).toMatchObject({ code: 'unusable-index' });
+});
+
+it('may be kept inside its archive', async () => {
+  const robots = scratch(CLOSED_LATER);
+  for (let run = 0; run < 2; run++) {
+    const { summary } = await filtered(LIST, { robots, index: join(robots, 'index') });
+    expect(summary).toMatchObject({ reasons: { blocked: 1 }, archive: { records: 2 } });
+  }
+});
+
+it('gives shards one report, though each has its own copy', async () => {
+  const cwd = scratch({ 'in/1.txt': LIST.list, 'in/2.txt': LIST.list });
+  for (const shard of ['1/2', '2/2']) {
+    const flags = ['--robots', await indexOf(CLOSED_LATER), '--shard', shard, '--dropped', 'lost'];
+    await robotwise(['filter', 'in', '--agent', 'CCBot', ...flags], { cwd });
+  }
+  expect(readFileSync(join(cwd, 'lost'), 'utf8').trim().split('\n')).toHaveLength(2);
 });

@@ -72,3 +72,10 @@ it('comments and Markdown fences are no rows of JSON Lines', async () => {
   const { summary, kept } = await filtered(files, { unknown: 'keep' });
   expect([summary.read, kept]).toEqual([1, row]);
 });
+
+it.each([
+  ['lfs-pointer', 'version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 5\n'],
+  ['not-rows', 'Entry not found'],
+])('takes a failed download for no shard: %s', async (code, text) => {
+  await expect(filtered({ 'a.jsonl.gz': text })).rejects.toMatchObject({ code });
+});

@@ -94,10 +94,11 @@ it('keeps a row only if the files that bind at its time allow it', async () => {
             );
           const isKnown = ask(origin, false) !== undefined;
           if (!isKnown && options.unknown === 'drop') return false;
+          const otherScheme = ORIGINS[ORIGINS.indexOf(origin) ^ 1] as string;
+          const reserved = (site: string) => ask(site, true) ?? ask(otherScheme, true);
           return (isKnown ? [origin] : ORIGINS).every(
             (site) =>
-              !ask(site, false)?.includes(path) &&
-              !(options.use && ask(site, true)?.includes(path)),
+              !ask(site, false)?.includes(path) && !(options.use && reserved(site)?.includes(path)),
           );
         });
         const { kept, dropped, summary } = await filtered(
@@ -199,4 +200,82 @@ it('stops at a name that looks misspelt, unless it has a version', async () => {
     data: { meant: 'GPTBot' },
   });
   for (const name of ['GTPBot/1.0', 'KestrelBot']) expect((await run(name)).summary.kept).toBe(1);
+});
+
+const EARLIER = { url: 'a.example', time: '2024-01-01', status: 200, text: CLOSED };
+const later = (row: object) => ({ url: 'a.example', time: '2025-01-01', status: 200, ...row });
+
+it.each([
+  ['an error page', later({ text: '<html><title>403 Forbidden</title></html>' }), 0],
+  ['an outage page', later({ text: '<h1>Service Unavailable</h1>' }), 0],
+  ['an empty 202', later({ status: 202, text: '' }), 0],
+  ['no status and no text', later({ status: null, text: '' }), 0],
+  [
+    'a 503 in the metadata',
+    { url: 'a.example', text: '', metadata: { status: 503, date: '2025-01-01' } },
+    0,
+  ],
+  [
+    'an older date in the metadata',
+    { url: 'a.example', text: '', meta: '{"date":"2020-01-01"}' },
+    0,
+  ],
+  ['a page that says 404', later({ text: '<html><title>404 Not Found</title></html>' }), 1],
+  ['an empty file', later({ text: '', metadata: { status: 'published' } }), 1],
+])('after a closed file and %s, keeps the same rows with either index', async (_, row, kept) => {
+  const robots = scratch({ 'a.jsonl': jsonLines(EARLIER, row) });
+  for (const index of [false as const, scratch()]) {
+    const { summary } = await filtered({ list: 'https://a.example/\n' }, { robots, index });
+    expect([summary.kept, summary.reasons.blocked]).toEqual([kept, 1 - kept]);
+  }
+});
+
+it('files an answer under its most exact column', async () => {
+  const table = jsonLines(
+    { domain: 'a.example', fqdn: 'blog.a.example', text: CLOSED },
+    { domain: 'a.example', metadata: { url: 'https://shop.a.example/robots.txt' }, text: CLOSED },
+  );
+  const { kept } = await filtered(
+    { list: 'https://blog.a.example/\nhttps://shop.a.example/\nhttps://a.example/\n' },
+    { robots: scratch({ 'a.jsonl': table }), unknown: 'keep' },
+  );
+  expect(kept).toBe('https://a.example/\n');
+});
+
+it('obeys a tdmrep.json that is saved in a folder named by host', async () => {
+  const robots = scratch({
+    'a.example/robots.txt': '',
+    'a.example/.well-known/tdmrep.json': '[{"location":"/","tdm-reservation":1}]',
+  });
+  const { dropped } = await filtered({ list: 'https://a.example/\n' }, { robots, use: 'ai-train' });
+  expect(dropped).toMatchObject([{ reason: 'refused' }]);
+});
+
+it('takes a placeholder for no date, and counts the answers that have none', async () => {
+  const rows = jsonLines({ url: 'https://a.example/', date: '1970-01-01T00:00:00Z' });
+  const robots = scratch({ 'a.jsonl': jsonLines(EARLIER, { url: 'b.example', text: '' }) });
+  const options = { robots, atColumn: 'date', unknown: 'keep' as const };
+  const { summary } = await filtered({ 'rows.jsonl': rows }, options);
+  expect(summary).toMatchObject({ kept: 0, undated: 1, archive: { undated: 1 } });
+});
+
+it.each(['CCBot;GPTBot', 'CCBot GPTBot', 'CCBot/GPTBot', 'CCBot | GPTBot'])(
+  'reads %s as two crawlers',
+  async (names) => {
+    const { dropped } = await filtered(
+      { list: 'https://shop.example/blog\n' },
+      { agents: [names] },
+    );
+    expect(dropped).toMatchObject([{ crawler: 'GPTBot' }]);
+  },
+);
+
+it.each([
+  ['Googlebot-Extended', 'Google-Extended'],
+  ['Google-Extend', 'Google-Extended'],
+  ['Applebot-Extend', 'Applebot-Extended'],
+])('stops at %s', async (name, meant) => {
+  await expect(filtered({ list: `${PAGE}\n` }, { agents: [name] })).rejects.toMatchObject({
+    data: { meant },
+  });
 });

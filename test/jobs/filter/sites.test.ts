@@ -24,14 +24,14 @@ it('shares a reading only among sites that give the same answer', async () => {
   expect((await filtered({ list: listOf(...'abcdef') }, { robots })).kept).toBe(listOf(...'bde'));
 });
 
-it('takes a response that holds a bot challenge for no answer, and a bare text for the file', async () => {
+it('takes a bot challenge for no answer, with or without its status', async () => {
   const text = '<html>Request unsuccessful. Incapsula incident ID: 1';
   const robots = scratch({
     'a.warc': response('a.example', text),
     'b.jsonl': jsonLines({ url: 'b.example', status: 200, text }, { url: 'c.example', text }),
   });
   const { kept, summary } = await filtered({ list: listOf(...'abc') }, { robots });
-  expect([kept, summary.reasons.unreachable]).toEqual([listOf('c'), 2]);
+  expect([kept, summary.reasons.unreachable]).toEqual(['', 3]);
 });
 
 it('gives the same verdicts after it has had to forget files', async () => {
