@@ -118,10 +118,10 @@ describe('diff', () => {
     expect(stdout).toMatch(
       /For every crawler but GPTBot and the few that do not obey \* \(such as AdsBot-Google\):/,
     );
-    expect(stdout).toContain('No other URL becomes allowed or blocked for any crawler');
+    expect(stdout).toContain('Only URLs that match the rules above become allowed or blocked');
     expect(stdout).toMatch(/blocked +\/b +Disallow: \/b \(line 2\) now applies/);
     expect(stdout).toMatch(/opened +\/a\/ +Disallow: \/a\/ \(old line 2\) no longer applies/);
-    expect(stdout).toContain('2 of your 4 URLs flip.');
+    expect(stdout).toContain('2 of your 4 URLs get another verdict.');
   });
 
   it('gives the changes, or the URLs that flip, as data', async () => {
@@ -142,7 +142,7 @@ describe('diff', () => {
       cwd,
     });
     expect(stdout).toMatch(/opened +\/a\/ /);
-    expect(stdout).toContain('1 of your 1 URL flips.');
+    expect(stdout).toContain('1 of your 1 URL gets another verdict.');
     expect(stderr).toMatch(/row 2: .*does not govern/);
   });
 

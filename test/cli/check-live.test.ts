@@ -166,7 +166,7 @@ describe('--sitemap', () => {
   test('alone after a URL, adds the sitemaps of its site', async () => {
     const { origin } = await shop();
     const { stderr } = await check([`${origin}/about`, '--sitemap']);
-    expect(stderr).toContain('3 URLs for 1 crawler: 1 of 3 verdicts blocked.');
+    expect(stderr).toContain('1 of 3 URLs blocked.');
   });
 
   test('one that fails is named, exits 2, and loses no other', async () => {

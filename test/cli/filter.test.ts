@@ -259,7 +259,7 @@ describe('to a folder', () => {
     });
     const old = read('out/a.jsonl');
     expect((await filter('in --out out --unknown keep')).stderr).toMatch(/another value of/);
-    expect((await filter('in --out out --ever')).stderr).toMatch(/other settings \(ever/);
+    expect((await filter('in --out out --ever')).stderr).toMatch(/another value of "ever/);
     expect((await filter('in/b.jsonl --out out')).stderr).toMatch(
       /Also give the inputs of a.jsonl/,
     );

@@ -157,7 +157,7 @@ test('the switches name products, and every view counts the same training crawle
   const bench = await open();
   await bench.show('Generate');
   await bench.shows(/AI training all \d+ blocked .*Training by ChatGPT, Claude/);
-  await bench.shows(/ChatGPT same as others same as others blocked/, 'Its effect');
+  await bench.shows(/ChatGPT (?:partly allowed \(like \*\) ){2}blocked/, 'Its effect');
   const [, amount] = (await bench.page.locator('.switches').innerText()).match(/all (\d+) blocked/);
   await bench.click('Apply to the draft');
   await bench.show('Audit');

@@ -64,9 +64,12 @@ export class AnswerTally {
   readonly sentence = (): string => {
     const more = (amount: number, what: string): string =>
       amount > 0 ? `, ${formatNumber(amount)} ${what}` : '';
-    const asked = `${count(this.#checked / this.#crawlers, 'URL')} for ${count(this.#crawlers, 'crawler')}`;
-    const blocked = `${formatNumber(this.#blocked)} of ${count(this.#checked, 'verdict')} blocked`;
-    return `${asked}: ${blocked}${more(this.#refused, 'refused for that use')}${more(this.#unknown, 'unknown')}.${this.#costSentence()}`;
+    const asked =
+      this.#crawlers === 1
+        ? ''
+        : `${count(this.#checked / this.#crawlers, 'URL')} for ${this.#crawlers} crawlers: `;
+    const blocked = `${formatNumber(this.#blocked)} of ${count(this.#checked, asked ? 'verdict' : 'URL')} blocked`;
+    return `${asked}${blocked}${more(this.#refused, 'refused for that use')}${more(this.#unknown, 'unknown')}.${this.#costSentence()}`;
   };
 }
 

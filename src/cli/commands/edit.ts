@@ -69,7 +69,12 @@ async function run(source: string, options: EditOptions): Promise<void> {
     .filter(({ code }) => code !== 'widen' && code !== 'narrow');
   const lines = [
     reportAsText(editReport(result, robots, { all: options.all })).trimEnd(),
-    ...(others.length > 0 ? ['Other edits that you may want:', ...others.map(remedyLine)] : []),
+    ...(others.length > 0
+      ? [
+          'For another edit, give these options in place of yours:',
+          ...new Set(others.map(remedyLine)),
+        ]
+      : []),
     ...(isSaved ? [`Wrote ${source}.`] : []),
   ];
   notice([...(options.write ? [] : ['']), ...lines].join('\n'));

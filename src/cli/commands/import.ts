@@ -36,7 +36,7 @@ async function run(source: string, options: ImportOptions): Promise<void> {
   const lines = [
     'The policy does the same as your file, for every crawler and URL.',
     ...imported.notes.map(({ message }) => message),
-    'Next: robotwise test checks the file against the expectations, and robotwise generate writes it from the policy.',
+    'Next: robotwise test checks the file against the expectations, and robotwise generate --write --force replaces it with what the policy makes.',
   ];
   notice([...(out === undefined ? [''] : []), ...lines].join('\n'));
 }

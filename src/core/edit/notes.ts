@@ -201,7 +201,7 @@ const WORDINGS = {
   'left-closed': ({ area, paths }: Paths & { area: string }) =>
     `Left closed inside ${area}: ${list(paths, 6)}. Give ${area}* to open them too.`,
   unreached: ({ path, allowed, agents }: AgentNames & { path: string; allowed: boolean }) =>
-    `${path} is still ${allowed ? 'allowed' : 'blocked'} for crawlers that do not obey the * group: ${crawlerSetText(agents)}.`,
+    `${path} is still ${allowed ? 'allowed' : 'blocked'} for crawlers that read another group than *: ${crawlerSetText(agents)}.`,
   'kept-out': ({ agents }: AgentNames) =>
     `These crawlers are shut out of the whole site, and stay out: ${crawlerSetText(agents)}.`,
   'new-warning': ({ findings }: { findings: Finding[] }) => {

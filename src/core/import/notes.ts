@@ -38,7 +38,7 @@ const WORDINGS = {
   verbatim: ({ cause }: { cause: string }) =>
     `The paths are kept as written (verbatim: true), so the longest rule wins, as in the file. Otherwise: ${cause}`,
   'doubtful-name': ({ agents }: { agents: string[] }) =>
-    `Written with a version, as names that no known crawler has: ${list(agents, 10)}.`,
+    `No known crawler has these names, which may be misspelt: ${list(agents, 10)}. The policy keeps them, with /1.0 added to show that they are meant. Lint suggests the right ones.`,
   'cut-short': ({ firstLostLine }: { firstLostLine: number }) =>
     `Crawlers ignore line ${firstLostLine} and all after it, so the policy does too.`,
 };

@@ -4,7 +4,7 @@ import { list } from '../phrases/index.ts';
 const WORDINGS = {
   'no-crawlers': (_: object) => 'The log has no request from a crawler.',
   'little-value-known': (_: object) =>
-    'Few or no clicks, search landings or sitemap URLs are known, so the cost of a rule may be higher than shown. Pages with a single filter stay open.',
+    'The export, the sitemaps and the log show few pages that visitors find in search. A rule may cost more than is shown, so no rule blocks pages that have only one filter.',
   'value-of-other-site': ({ source, hosts }: { source: 'clicks' | 'sitemaps'; hosts: string[] }) =>
     `No URL of the ${source} is on ${list(hosts)}. Their paths were taken as this site's.`,
   'too-many-landings': (_: object) =>

@@ -90,7 +90,7 @@ const MESSAGES = {
     `Crawlers ignore ${count(totals.count, 'entry', 'entries')} of this sitemap, which must hold absolute URLs.`,
   'clicked-url-blocked': keptFrom(
     'page with clicks',
-    'A page that cannot be read loses its text in search results, and then its place.',
+    'A page that cannot be read loses its snippet in search results, and then its ranking.',
     'pages with clicks',
   ),
   'sitemap-blocked': keptFrom('sitemap', 'A blocked sitemap is never read.'),
@@ -138,7 +138,7 @@ const MESSAGES = {
   ),
   'resource-blocked': keptFrom(
     'stylesheet, script or preload',
-    'A crawler that renders pages sees them without these.',
+    'Search engines then render the pages without them.',
     'stylesheets, scripts or preloads',
   ),
   'frame-blocked': keptFrom('frame', 'The page is rendered without what the frame shows.'),

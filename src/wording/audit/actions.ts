@@ -1,8 +1,9 @@
 // What to do first: the findings of the site, the logs and the file, ranked by what they cost.
 import type { Finding } from '../../core/lint/index.ts';
 import { type LogFinding, type LogSummary, sum } from '../../core/logs/index.ts';
-import { count, formatNumber, ruleText } from '../../core/phrases/index.ts';
+import { count, formatNumber, list, ruleText } from '../../core/phrases/index.ts';
 import type { AuditResult, SiteFinding } from '../../jobs/audit/index.ts';
+import type { ProbeFinding } from '../../jobs/probe/index.ts';
 import { SEVERITY_TONES } from '../lint/index.ts';
 import { type Block, present, type Text, type Tone, toned } from '../report/index.ts';
 import { about, shareText, TRAP_KINDS } from '../traps/index.ts';
@@ -112,6 +113,19 @@ function logAction({ code, severity, data, message }: LogFinding, logs: LogSumma
   };
 }
 
+function probeAction({ data, message }: ProbeFinding): Action {
+  return {
+    rank: RANKS.other,
+    share: 0,
+    tone: 'warning',
+    title: `Check how the firewall treats ${list(data.agents, 3)}`,
+    message,
+    steps: [
+      "Look for the real crawler in the CDN's or the server's log. A firewall may rightly refuse a forged name, so never exempt a crawler by its User-Agent alone.",
+    ],
+  };
+}
+
 function lintAction({ severity, line, message, fix }: Finding, isCorrected: boolean): Action {
   const step =
     fix?.automatic && isCorrected
@@ -157,6 +171,10 @@ export function actionsOf(results: GroupedResults): Action[] {
       .filter(({ findings }) => findings.some(isGrave))
       .map((cause) => siteAction(cause, audit as AuditResult)),
     ...(logs?.findings.map((finding) => logAction(finding, logs)) ?? []),
+    // A log shows what a probe only suspects.
+    ...(logs ? [] : (audit?.probe?.findings ?? []))
+      .filter(({ data }) => data.agents.length > 0)
+      .map(probeAction),
     ...trapActions(results),
     ...untold.filter(isGrave).map((finding) => lintAction(finding, Boolean(corrected))),
   ].sort((a, b) => a.rank - b.rank || b.share - a.share);

@@ -123,7 +123,7 @@ function findingDetails(finding: SiteFinding, { site, all }: AuditDisplay): Text
     .filter(({ url, chain }) => chain || url !== source)
     .map((each) => exampleText(each, site));
   return [
-    ...(clicks ? [toned('strong', `It was met on pages with ${count(clicks, 'click')}.`)] : []),
+    ...(clicks ? [toned('strong', `The affected pages have ${count(clicks, 'click')}.`)] : []),
     ...someOf(examples, finding.count, all),
     ...(fix ? fixLines(fix) : []),
     ...(isCorrected ? [toned('good', IN_CORRECTED_FILE)] : noFix ? [noFix.message] : []),

@@ -93,7 +93,8 @@ function textRows(lines: readonly LineChange[], old: Robots): Cell[][] {
 export function editReport(result: Edited, old: Robots, { all = false } = {}): Report {
   const { status, fulfilled, lines, diff, neighbours, notes } = result;
   const title = 'An edit of robots.txt';
-  const warning = notes.find(({ code }) => code === 'new-warning');
+  const leading = notes.filter(({ code }) => code === 'new-warning' || code === 'unreached');
+  const warning = status === 'edited' ? leading[0] : undefined;
   const messages = notes
     .filter((note) => note !== warning && (all || !isRoutine(note)))
     .map(({ message }) => message);

@@ -112,7 +112,7 @@ export function diffReport(result: Diff, { before, after, urls }: DiffSubject = 
   const isProved = result.status === 'different' && result.undecided.length === 0;
   const proof = result.sameVerdicts
     ? `No URL becomes allowed or blocked for ${anyOf(result)}.`
-    : `No other URL becomes allowed or blocked for ${anyOf(result)}: every URL that does matches a rule above.`;
+    : `Only URLs that match the rules above become allowed or blocked, for ${anyOf(result)}.`;
   const isListedWhole = result.changes.length <= MOST_ROWS;
   return {
     title: before && after ? `From ${before} to ${after}` : 'Changes to robots.txt',

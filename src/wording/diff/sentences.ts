@@ -173,7 +173,7 @@ export function flipCost({ unit, agent, total, blocked, opened }: FlipWeight): s
 }
 
 export function flipHeadline({ checked, flipped, weight }: Omit<FlipCounts, 'changes'>): string {
-  const urls = `${formatNumber(flipped)} of your ${count(checked, 'URL')} ${flipped === 1 ? 'flips' : 'flip'}.`;
+  const urls = `${formatNumber(flipped)} of your ${count(checked, 'URL')} ${flipped === 1 ? 'gets' : 'get'} another verdict.`;
   return weight ? `${flipCost(weight)} ${urls}` : urls;
 }
 

@@ -81,7 +81,19 @@ function urlSection({ url, agents, blockedAtFirst, blockedAtLast, flips }: UrlHi
   );
 }
 
-function conclusion({ site, versions, omitted, changed, hasRules, similar }: History): string {
+/** Empty where the page's verdict never changed. */
+function lastFlipSentence({ url, agents, flips }: UrlHistory): string {
+  const last = flips.at(-1);
+  if (!last) return '';
+  const alike = flips.filter(({ time, change }) => time === last.time && change === last.change);
+  const who = crawlerSetText(
+    alike.flatMap((flip) => flip.agents),
+    agents,
+  );
+  return `${url} became ${last.change === 'blocked' ? 'blocked' : 'allowed'} for ${who} on ${timeText(last.time).slice(0, 10)}. `;
+}
+
+function conclusion({ site, versions, omitted, changed, hasRules, similar, url }: History): string {
   const [first, last] = [versions[0], versions.at(-1)];
   if (!first || !last)
     return `No answer: the archive has nothing for ${site}.${similar.length > 0 ? ` It has ${similar.join(' and ')}.` : ''}`;
@@ -92,7 +104,7 @@ function conclusion({ site, versions, omitted, changed, hasRules, similar }: His
       ? ` What crawlers may do changed ${changed.times === 1 ? 'once, on' : `${count(changed.times, 'time')}, last on`} ${timeText(changed.last).slice(0, 10)}.`
       : '';
   const rest = omitted > 0 ? ` The list leaves out ${count(omitted, 'early version')}.` : '';
-  return `${site} has ${count(versions.length + omitted, 'version')}${first.time ? ` since ${first.time.slice(0, 10)}` : ''}.${effect}${rest}`;
+  return `${url ? lastFlipSentence(url) : ''}${site} has ${count(versions.length + omitted, 'version')}${first.time ? ` since ${first.time.slice(0, 10)}` : ''}.${effect}${rest}`;
 }
 
 /** A site's history, for a person to read. */

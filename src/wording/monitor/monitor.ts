@@ -67,7 +67,7 @@ function conclusion(sites: readonly PresentState[]): string {
     homeless > 0 &&
       `${count(homeless, 'home page is', 'home pages are')} blocked for Google or Bing.`,
     changed > 0 && `${of(changed)} changed for crawlers.`,
-    silent > 0 && `The rules of ${of(silent)} are not known.`,
+    silent > 0 && `robots.txt could not be read on ${of(silent)}.`,
     first > 0 && `Recorded ${count(first, 'site')} for the first time.`,
     same > 0 &&
       `Nothing changed for crawlers on ${same === sites.length ? '' : 'the other '}${count(same, 'site')}.`,

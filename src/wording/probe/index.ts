@@ -1,4 +1,4 @@
-import { count } from '../../core/phrases/index.ts';
+import { count, list } from '../../core/phrases/index.ts';
 import type { ProbeResult } from '../../jobs/probe/index.ts';
 import { findingBlock } from '../lint/index.ts';
 import { type Block, paragraph, section } from '../report/index.ts';
@@ -12,7 +12,7 @@ const NO_PROOF =
 export function probeSentence({ findings }: ProbeResult): string {
   const agents = new Set(findings.flatMap(({ data }) => data.agents));
   return agents.size > 0
-    ? `The server may treat ${count(agents.size, 'crawler')} differently from a browser.`
+    ? `The server may treat ${list([...agents], 3)} differently from a browser.`
     : '';
 }
 

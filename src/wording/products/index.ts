@@ -27,11 +27,11 @@ const STATUS_WORDS: Record<RoleAccess['status'], [Tone | undefined, string]> = {
   undecided: ['warning', 'undecided'],
 };
 
-const VERSUS_WORDS: Record<NonNullable<RoleAccess['versusOthers']>, [Tone | undefined, string]> = {
-  same: [undefined, 'same as others'],
-  less: ['warning', 'less than others'],
-  more: [undefined, 'more than others'],
-  different: ['warning', 'different from others'],
+const VERSUS_WORDS: Record<NonNullable<RoleAccess['versusOthers']>, [Tone, string]> = {
+  same: ['quiet', 'like *'],
+  less: ['warning', 'less than *'],
+  more: ['quiet', 'more than *'],
+  different: ['warning', 'own rules'],
 };
 
 function rolesOf(products: readonly ProductAccess[]): RoleAccess[] {
@@ -46,10 +46,10 @@ function mayBeIgnored({ status, obeysRobots }: RoleAccess): boolean {
 export function roleSpans(role: RoleAccess | null): Span[] {
   if (!role) return [toned('quiet', '-')];
   if (mayBeIgnored(role)) return [toned('warning', 'asked to stay out')];
-  const [tone, word] = role.versusOthers
-    ? VERSUS_WORDS[role.versusOthers]
-    : STATUS_WORDS[role.status];
+  const [tone, word] = STATUS_WORDS[role.status];
   if (role.preference) return [toned('warning', `${word}, asked not to`)];
+  const versus = role.versusOthers && VERSUS_WORDS[role.versusOthers];
+  if (versus) return [toned(tone, word), toned(versus[0], ` (${versus[1]})`)];
   const { cause } = role;
   const detail = cause ? ` (${cause.line === null ? cause.text : `line ${cause.line}`})` : '';
   return [toned(tone, word), toned('quiet', detail)];
@@ -82,7 +82,7 @@ export function productNotes(products: readonly ProductAccess[]): string[] {
   const asked = [...preferences].map((text) => `"${shorten(text, LONGEST_PATTERN_SHOWN)}"`);
   return present([
     roles.some(({ versusOthers }) => versusOthers) &&
-      'Others: the crawlers that robots.txt does not name. A product that is compared with them may fetch part of the site.',
+      'Partly allowed: some URLs are blocked. * means the crawlers that robots.txt does not name.',
     ...products.flatMap((each) =>
       each.trainingCostsAnswers && !isClosed ? costNote(each, refusesTraining) : [],
     ),

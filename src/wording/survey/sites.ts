@@ -1,4 +1,4 @@
-import { findCrawler } from '../../core/crawlers/index.ts';
+import { findCrawler, TRAINING_PREFERENCE_TOKEN } from '../../core/crawlers/index.ts';
 import { count, list } from '../../core/phrases/index.ts';
 import {
   askedBy,
@@ -11,16 +11,19 @@ import { USES } from '../../core/usage/index.ts';
 import { type Block, paragraph, section, type Text, table, toned } from '../report/index.ts';
 
 function shutOutText(row: SurveyRow): string | false {
-  const names = new Set(Object.values(row.blocked ?? {}).flat());
+  const all = Object.values(row.blocked ?? {}).flat();
+  const names = new Set(all);
+  // It is no crawler, and the preferences tell of it.
+  if (row.preferences?.['ai-train'] === 'no') names.delete(TRAINING_PREFERENCE_TOKEN);
   if (names.size === 0) return false;
   const isLetIn = (token: string): boolean =>
-    !names.has(token) && !findCrawler(token)?.ignoresWildcardGroup;
+    !all.includes(token) && !findCrawler(token)?.ignoresWildcardGroup;
   if (!PURPOSES.some((purpose) => askedBy(row)[purpose].some(isLetIn)))
     return 'closed to all that obey *';
   const ai = new Set(
     PURPOSES.flatMap((purpose) =>
       purpose.startsWith('ai-') ? (row.blocked?.[purpose] ?? []) : [],
-    ),
+    ).filter((name) => names.has(name)),
   );
   if (names.size <= 3) return `shuts out ${list([...names])}`;
   const parts = [

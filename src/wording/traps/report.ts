@@ -21,7 +21,7 @@ import { about, shareText, valueText } from './amounts.ts';
 import { trapBlocks } from './trap.ts';
 
 const REASONS: Record<OpenReason, string> = {
-  'has-value': 'its family has value',
+  'has-value': 'similar URLs matter in search',
   'value-unknown': 'its value is not known',
   identity: 'it may say which page is meant',
   pagination: 'it numbers pages or items',
@@ -49,7 +49,8 @@ function conclusionOf(report: TrapReport): string {
   const { traps, savings, requests, complete, change } = report;
   const isLog = report.input === 'log';
   const rules = new Set(traps.flatMap((trap) => (trap.safe ? trap.rules : []))).size;
-  const others = traps.filter(({ safe }) => !safe).length;
+  const blocked = traps.filter(({ obstacle }) => obstacle === 'already-blocked').length;
+  const others = traps.filter(({ safe }) => !safe).length - blocked;
   const costly = report.existingRules.filter((rule) => rule.code === 'blocks-value').length;
   const read = isLog ? `${count(requests, 'request')} from crawlers` : count(requests, 'URL');
   const sentences = complete
@@ -63,12 +64,14 @@ function conclusionOf(report: TrapReport): string {
     sentences.push(
       `${count(others, rules > 0 ? 'more trap' : 'trap')} ${others === 1 ? 'has' : 'have'} no rule that is safe and would help.`,
     );
+  if (blocked > 0 && complete)
+    sentences.push(`robots.txt already blocks ${count(blocked, 'trap')}.`);
+  if (change) sentences.push(changeSentence(change));
   if (traps.length === 0 && complete) sentences.push(`No crawler trap found in ${read}.`);
   if (costly > 0)
     sentences.push(
-      `${count(costly, 'existing rule')} ${costly === 1 ? 'blocks' : 'block'} URLs with value.`,
+      `${count(costly, 'existing rule')} ${costly === 1 ? 'blocks' : 'block'} URLs that matter in search.`,
     );
-  if (change) sentences.push(changeSentence(change));
   return sentences.join(' ');
 }
 
@@ -91,7 +94,7 @@ function changeBlocks(change: CrawlChange): Block[] {
         row('URLs that are now blocked', blocked),
         ...crawlers.slice(0, 5).map((each) => row(`  by ${each.agent}`, each.blocked)),
         ...movedTo.map((each) =>
-          row(`Moved to ${each.name}${each.trap ? ` (trap ${each.trap})` : ''}`, each),
+          row(`More requests to ${each.name}${each.trap ? ` (trap ${each.trap})` : ''}`, each),
         ),
       ],
     ),
@@ -133,10 +136,12 @@ function existingBlocks(rules: readonly ExistingRule[]): Block[] {
           `, as on ${cost.examples[0]}`,
         ],
       ),
-      ...(dead.length > 0 ? [`These stop nothing, for any URL: ${named(dead)}.`] : []),
+      ...(dead.length > 0
+        ? [`Redundant, since no URL becomes allowed without them: ${named(dead)}.`]
+        : []),
       ...(idle.length > 0
         ? [
-            `These match no URL that was read: ${named(idle)}. They stop nothing, unless crawlers stay away because of them.`,
+            `No URL that was read matches ${named(idle)}. That is normal when crawlers obey a rule, so it is no reason to remove one.`,
           ]
         : []),
     ]),

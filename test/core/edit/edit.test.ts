@@ -358,11 +358,11 @@ describe('the notes', () => {
     [{ allow: ['/a/b.pdf'] }, 'stay out: GPTBot.'],
     [
       { allow: ['/a/b.pdf'], agents: ['*'] },
-      'still blocked for crawlers that do not obey the * group: bingbot.',
+      'still blocked for crawlers that read another group than *: bingbot.',
     ],
     [
       { block: ['/b.pdf'], agents: ['*'] },
-      'still allowed for crawlers that do not obey the * group: bingbot.',
+      'still allowed for crawlers that read another group than *: bingbot.',
     ],
   ])('on %j say %j', (request, note) => {
     expect(notes(request)).toContain(note);

@@ -62,12 +62,12 @@ describe('a report on traps', () => {
     ]);
   });
 
-  test('names a rule that stops nothing once, however many groups have it', async () => {
+  test('names a rule that no URL matches once, however many groups have it', async () => {
     const robots = ['*', 'Googlebot']
       .map((name) => `User-agent: ${name}\nDisallow: /gone/\n`)
       .join('');
     const { blocks } = trapsReport(await find(lines('Googlebot', PAGES), { robots }));
-    expect(JSON.stringify(blocks)).toContain('that was read: /gone/ (lines 2 and 4).');
+    expect(JSON.stringify(blocks)).toContain('that was read matches /gone/ (lines 2 and 4).');
   });
 
   test("names the page with a loop's broken link", async () => {

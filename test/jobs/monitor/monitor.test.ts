@@ -158,7 +158,7 @@ describe('what is reported', () => {
     await site.run();
     site.serve(NO_SALE);
     const { stdout, stderr } = await site.command('--urls', 'urls');
-    expect(stdout).toContain('2 of your 3 URLs flip.');
+    expect(stdout).toContain('2 of your 3 URLs get another verdict.');
     expect(stderr).toContain('1 URL of --urls');
   });
 

@@ -119,7 +119,8 @@ test('audit --probe reports a suspicion beside the table of products, and probes
   const { origin } = await serve({ '/robots.txt': OPEN, '/': by(home) });
   const audit = (...flags) => robotwise(['audit', origin, ...flags], { env: { NO_PROXY: '*' } });
   const { stdout } = await audit('--probe');
-  expect(stdout).toContain('The server may treat 1 crawler differently from a browser.');
+  expect(stdout).toContain('The server may treat OAI-SearchBot differently from a browser.');
+  expect(stdout).toContain('1. Check how the firewall treats OAI-SearchBot');
   expect(stdout).toContain('The server may overrule this for ChatGPT');
   expect(stdout).toContain('says nosnippet, so it is limited for Google Search and Apple');
   const { probe, products } = JSON.parse((await audit('--format', 'json')).stdout);
