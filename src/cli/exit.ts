@@ -10,6 +10,11 @@ export function exitWith(status: typeof ANSWER_IS_NO | typeof NO_ANSWER): void {
   process.exitCode = Math.max(Number(process.exitCode ?? 0), status);
 }
 
+/** Whether some input could not be used, such as a row of a list. The library never saw it. */
+export function hasFailed(): boolean {
+  return process.exitCode === NO_ANSWER;
+}
+
 /** The library names no flag, so the way out of some errors is added here. */
 const ADVICE: Record<string, string> = {
   'which-site': ' Name it with --site.',

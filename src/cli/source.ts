@@ -40,7 +40,7 @@ export function showIndexing({ done, total }: { done: number; total: number | nu
 }
 
 export function noticeDamage(damaged: number, skipped: readonly string[] = []): void {
-  if (skipped.length > 0) notice(`No site's answer was found in ${list(skipped, 3)}.`);
+  if (skipped.length > 0) notice(`No site's answer was read from ${list(skipped, 3)}.`);
   if (damaged > 0) notice(`Skipped ${count(damaged, 'damaged record')} of the archive.`);
 }
 

@@ -147,6 +147,8 @@ test('a sitemap that loses its password is not called both added and removed', a
   const line = (login: string) => `${OPEN}Sitemap: https://${login}shop.example/map.xml\n`;
   const cwd = scratch({ 'a.txt': line('kim:hunter2@'), 'b.txt': line('') });
   const { stdout } = await robotwise(['diff', 'a.txt', 'b.txt'], { cwd });
-  expect(stdout).toContain('changed in its user name or password: https://shop.example/map.xml');
+  expect(stdout).toContain(
+    'changed in its user name or password, or in a token: https://shop.example/map.xml',
+  );
   expect(stdout).not.toMatch(/hunter2|added|removed/);
 });

@@ -21,6 +21,6 @@ test.each([['https://a.example/x'], ['/x', '--site', 'a.example']])(
   async (...urls) => {
     const cwd = scratch({ 'a.example.txt': forAll('Allow: /'), 'notes.csv': 'a,b\n' });
     const { stderr } = await robotwise(['check', ...urls, '--robots', '.'], { cwd });
-    expect(stderr).toMatch(/No site's answer was found in .*notes\.csv/);
+    expect(stderr).toMatch(/No site's answer was read from .*notes\.csv/);
   },
 );

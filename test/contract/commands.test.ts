@@ -92,3 +92,44 @@ test.each([
   const { stdout, stderr } = await run(line);
   expect(stdout + stderr).toContain('2.jsonl');
 });
+
+test.each([
+  'check https://shop.example/a --robots saved',
+  'lint saved',
+  'diff open.txt saved',
+  'history shop.example --archive saved',
+  'logs access.log --robots saved',
+  'survey saved',
+  'filter list.txt --robots saved --agent CCBot',
+])('%s names the data that it skips in an archive', async (line) => {
+  const row = jsonLines({ url: 'shop.example', text: FILE });
+  const run = await shop({ 'saved/old.jsonl': row, 'saved/_new/new.jsonl': row });
+  const { stdout, stderr } = await run(line);
+  expect(stdout + stderr).toContain('_new');
+});
+
+test('survey counts no README as a site', async () => {
+  const run = await shop({ 'saved/shop.example.txt': FILE, 'saved/README.md': 'Our files' });
+  const { stdout, stderr } = await run('survey saved');
+  expect([stdout, stderr]).toEqual([
+    expect.stringMatching(/^1 site/),
+    expect.stringMatching(/README/),
+  ]);
+});
+
+test('JSON is not complete where a row of a list could not be used', async () => {
+  const { origin } = await serve({ '/robots.txt': FILE, '*': '<title>Tea</title>' });
+  const run = await shop({ 'bad.txt': `${origin}/\nnot a site\n` });
+  const json = async (line: string) => JSON.parse((await run(`${line} --format json`)).stdout);
+  expect(await json(`audit ${origin} --urls bad.txt`)).toMatchObject({ complete: false });
+  expect(await json('monitor bad.txt --archive saved')).toMatchObject({ status: 'no-answer' });
+});
+
+test("history hides a token in a sitemap's address", async () => {
+  const versions = [FILE, `${FILE}Sitemap: https://shop.example/s.xml?token=${TOKEN}\n`];
+  const rows = versions.map((text, at) => ({ url: 'shop.example', time: `202${at}-01-01`, text }));
+  const run = await shop({ 'versions.jsonl': jsonLines(...rows) });
+  const { stdout } = await run('history shop.example --archive versions.jsonl');
+  expect(stdout).toContain('s.xml?token=…');
+  expect(stdout).not.toContain(TOKEN);
+});

@@ -53,6 +53,7 @@ const TEXTS: [name: string, text: string, isKnown: boolean][] = [
   ['plain', 'Error 429: too many requests', false],
   ['challenge', '<html><title>Just a moment...</title></html>', false],
   ['firewall', FIREWALL, false],
+  ['pointer', 'version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 5\n', false],
   // Sent with that status or with 200, these mean that there are no rules.
   ['gone', '<html><title>404 Not Found</title></html>', true],
   ['home', '<html><title>Top 500 Teas</title></html>', true],

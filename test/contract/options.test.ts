@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkExpectations, diff } from '../../src/entries/analysis.ts';
 import { auditSite } from '../../src/entries/audit.ts';
-import { checkUrls, readSource } from '../../src/entries/check.ts';
+import { checkUrls, readSource, readUrlFile } from '../../src/entries/check.ts';
 import { loadConfig, testRelease } from '../../src/entries/config.ts';
 import { resolveAgent } from '../../src/entries/crawlers.ts';
 import { filterRows } from '../../src/entries/filter.ts';
@@ -165,4 +165,49 @@ describe('a private address', () => {
       expect(await requestsWith({ proxy: false, allowPrivate: true })).toBeGreaterThan(0);
     },
   );
+});
+
+test.each(['CCBot/2.0;GPTBot/1.0', 'CCBot/2.0\nGPTBot', 'CCBot | GPTBot'])(
+  'the crawlers of %j are both judged, or refused where there is room for one',
+  (names) => {
+    expect(diff(parse(''), parse(''), { agents: [names] }).agents).toEqual(['CCBot', 'GPTBot']);
+    expect(() => resolveAgent(names)).toThrow('several crawlers');
+  },
+);
+
+test('diff for the training token alone sees a Content-Signal come and go', () => {
+  const [open, refusing] = [forAll('Allow: /'), forAll('Content-Signal: ai-train=no', 'Allow: /')];
+  const options = { agents: ['__usage_ai-training'] };
+  for (const [before, after, now] of [
+    [open, refusing, 'no'],
+    [refusing, open, 'unstated'],
+  ]) {
+    expect(diff(parse(before), parse(after), options)).toMatchObject({
+      status: 'different',
+      preferences: [{ ...options, key: 'ai-train', after: now }],
+    });
+  }
+});
+
+test('gate.seed takes no path for content', async () => {
+  const gate = createGate({ agent: 'KestrelBot' });
+  await expect(gate.seed('https://shop.example', './robots.txt')).rejects.toMatchObject({
+    code: 'bad-option',
+  });
+});
+
+test.each([
+  ['proxy', () => createGate({ agent: 'KestrelBot', proxy: '::' })],
+  ['userAgent', () => createGate({ agent: 'KestrelBot', userAgent: 'a\nb' })],
+  ['chunks', () => readUrlFile('./list.txt').next()],
+])('a bad %s is an error with a code and data', async (option, call) => {
+  await expect(async () => call()).rejects.toMatchObject({ code: 'bad-option', data: { option } });
+});
+
+test('an output under a file is an error with a code and data', async () => {
+  const folder = scratch({ 'list.txt': 'https://a.example/', 'r/a.example': '' });
+  const [list, robots] = [join(folder, 'list.txt'), join(folder, 'r')];
+  await expect(
+    filterRows(list, { robots, agents: ['CCBot'], output: join(list, 'x') }),
+  ).rejects.toMatchObject({ code: 'cannot-write', data: { reason: 'not a directory' } });
 });

@@ -64,3 +64,12 @@ test('headers that carry a login are told from those that say what an answer mea
   const isKept = (name) => storableHeader(name, 'value')?.[1] === 'value';
   expect([...secret, ...plain].filter(isKept)).toEqual(plain);
 });
+
+test.each([
+  ['/share/9f86d081884c7d659a2feaa0c55ad015.jpg', '/share/….jpg'],
+  ['/share/team-photo.jpg', '/share/team-photo.jpg'],
+  ['/download/app.9f86d081884c7d65.js', '/download/app.9f86d081884c7d65.js'],
+  ['/cas?ticket=ST-1-abc', '/cas?ticket=…'],
+])('%s is shown as %s', (url, shown) => {
+  expect(withoutSecrets(url)).toBe(shown);
+});

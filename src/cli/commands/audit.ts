@@ -7,7 +7,7 @@ import { auditReport } from '../../wording/audit/index.ts';
 import { namedPages, readAddress, readDraft } from '../audit/inputs.ts';
 import { COLUMNS, rowsOf, uncheckedHint } from '../audit/rows.ts';
 import { loadConfig } from '../config.ts';
-import { ANSWER_IS_NO, exitWith, NO_ANSWER, reportFailure } from '../exit.ts';
+import { ANSWER_IS_NO, exitWith, hasFailed, NO_ANSWER, reportFailure } from '../exit.ts';
 import { lintHint } from '../lint/printers.ts';
 import { httpOptions } from '../network.ts';
 import { chooseAgents, collect, collectChoices, wholeNumber } from '../options.ts';
@@ -71,6 +71,7 @@ async function audit(address: string, options: AuditFlags): Promise<void> {
       ),
   });
 
+  if (hasFailed()) result.complete = false;
   const rows = rowsOf(result);
   if (rows.some(({ severity }) => severity === 'error')) exitWith(ANSWER_IS_NO);
   if (!result.complete) exitWith(NO_ANSWER);

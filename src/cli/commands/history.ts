@@ -29,7 +29,7 @@ async function run(site: string, page: string | undefined, flags: Flags): Promis
     index,
     onProgress: showIndexing,
   });
-  noticeDamage(result.damaged);
+  noticeDamage(result.damaged, result.skipped);
   await printResult(format, {
     rows: eventRows(result.versions),
     columns: HISTORY_COLUMNS,

@@ -5,7 +5,7 @@ import { count, formatNumber, list } from '../../core/phrases/index.ts';
 import { isAlert, isWebhook, type MonitorFindings, monitor } from '../../jobs/monitor/index.ts';
 import { monitorReport } from '../../wording/monitor/index.ts';
 import { loadConfig } from '../config.ts';
-import { ANSWER_IS_NO, exitWith, NO_ANSWER } from '../exit.ts';
+import { ANSWER_IS_NO, exitWith, hasFailed, NO_ANSWER } from '../exit.ts';
 import { eventRows, MONITOR_COLUMNS } from '../monitor/rows.ts';
 import { listedSites } from '../monitor/site-list.ts';
 import { httpOptions } from '../network.ts';
@@ -65,7 +65,7 @@ async function print(findings: MonitorFindings, { clicks, format, webhook }: Fla
   await printResult(format, {
     rows,
     columns: clicks ? [...MONITOR_COLUMNS, 'clicks' as const] : MONITOR_COLUMNS,
-    json: findings,
+    json: hasFailed() ? { ...findings, status: 'no-answer' } : findings,
     report: () => monitorReport(findings, { allSites: format === 'html' }),
   });
   // These formats have a row only for news, and the status needs a reason.

@@ -11,11 +11,11 @@ export async function readRules(
   const { robots: name, host = [] } = options;
   if (!(await isArchiveSource(name))) return readSource(name, options);
   const site = options.site ?? (host.length === 1 ? host[0] : undefined);
-  const { robots, damaged } = await archivedRobots(name, {
+  const { robots, damaged, skipped } = await archivedRobots(name, {
     site,
     index: options.index,
     onIndexing: showIndexing,
   });
-  noticeDamage(damaged);
+  noticeDamage(damaged, skipped);
   return { name, robots };
 }

@@ -20,9 +20,11 @@ export class GzipError extends CodedError<typeof MESSAGES, 'broken-gzip'> {
 /** Decompresses and checks one member or more, and leaves what follows in the reader. */
 type MemberReader = (input: ByteReader) => AsyncIterable<Uint8Array>;
 
-/** No text starts with this byte, so it tells gzip under any name, and when it is cut short. */
+/** No text has this byte, so it tells gzip under any name, and when it is cut short. */
+const GZIP_MARK = 0x1f;
+
 export function isGzip(start: Uint8Array): boolean {
-  return start[0] === 0x1f;
+  return start[0] === GZIP_MARK;
 }
 
 /** How many NULs and line ends, which tapes and editors add, stand at an offset. */
@@ -54,10 +56,15 @@ async function* readWithPako(input: ByteReader): AsyncGenerator<Uint8Array> {
 
 const REMARK_BYTES = 4096;
 
-/** Whether the end of a file is what a cache or a script adds: markup, or one line of text. */
+const MARKUP = /^\s*<[!?/a-z]/i;
+const ONE_LINE = /^[^\x00-\x08\x0a-\x1f]{0,1024}[\s\0]*$/;
+/** A URL, a path, a row of JSON, a rule or a request. */
+const DATA = /:\/\/|^\s*[/{]|: ?\/| HTTP\//;
+
+/** Whether the end of a file is what a cache or a script adds: markup, or one line that holds no data. */
 export function isRemark(tail: Uint8Array): boolean {
   const text = new TextDecoder().decode(tail.subarray(0, REMARK_BYTES));
-  return /^\s*<|^[^\x00-\x08\x0a-\x1f]{0,1024}[\s\0]*$/.test(text);
+  return MARKUP.test(text) || (ONE_LINE.test(text) && !DATA.test(text));
 }
 
 /**
@@ -78,7 +85,8 @@ export async function* gunzip(
     }
     if (!isRemark(await input.peek(REMARK_BYTES))) throw new GzipError();
     // The source's own failure, such as a body short of its length, comes only at its end.
-    for await (const _ of input.rest());
+    // A member after the remark would be lost.
+    for await (const rest of input.rest()) if (rest.includes(GZIP_MARK)) throw new GzipError();
   } finally {
     await input.close();
   }

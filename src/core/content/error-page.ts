@@ -63,11 +63,17 @@ export function errorPageIn(robots: Robots): ErrorPage | undefined {
   return { status };
 }
 
+/** What a checkout holds in place of a file that was never pulled. */
+export function isLfsPointer(text: string): boolean {
+  return text.startsWith('version https://git-lfs.');
+}
+
 /**
  * Whether a saved text, whose status nobody kept, leaves a site's rules unknown. A page such as
  * "404 Not Found" does not: sent with that status or with 200, it means that there are none.
  */
 export function hidesRules(robots: Robots): boolean {
+  if (isLfsPointer(robots.text)) return true;
   const status = errorPageIn(robots)?.status;
   return status !== undefined && (status === null || status >= 500 || [407, 429].includes(status));
 }

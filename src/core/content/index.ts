@@ -13,6 +13,7 @@ export {
   errorPageSentence,
   HEADLINE_WITHIN,
   hidesRules,
+  isLfsPointer,
 } from './error-page.ts';
 export { type ManagedBlock, managedBlockSentence, managedBlocks, managedLines } from './managed.ts';
 export { isOtherText, parseGiven } from './other-text.ts';

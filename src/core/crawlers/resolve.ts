@@ -33,15 +33,19 @@ export function readAgentName(text: string): string | undefined {
 /** Known tokens are told apart whatever stands between them, as in `CCBot;GPTBot`. */
 function tokensIn(part: string): string[] {
   const words = part.trim().split(/[\s;|+/]+/);
-  return words.length > 1 && words.every(findCrawler) && !findCrawler(part.trim()) ? words : [part];
+  if (words.length > 1 && words.every(findCrawler) && !findCrawler(part.trim())) return words;
+  // With versions and spaces between them, they are one User-Agent header.
+  const products = part.split(/[;|]/);
+  const isKnown = (each: string): unknown => findCrawler(each.trim().replace(/\/[\d.]+$/, ''));
+  return products.every(isKnown) ? products : [part];
 }
 
-/** The parts of a list. A comma separates names, except inside a User-Agent header's brackets. */
+/** The parts of a list. A comma or a line break separates names, except inside a User-Agent header's brackets. */
 export function splitAgents(text: string): string[] {
   const parts: string[] = [];
   let [depth, start] = [0, 0];
-  for (const { 0: mark, index } of text.matchAll(/[(),]/g)) {
-    if (mark !== ',') depth = Math.max(0, depth + (mark === '(' ? 1 : -1));
+  for (const { 0: mark, index } of text.matchAll(/[(),\r\n]/g)) {
+    if (mark === '(' || mark === ')') depth = Math.max(0, depth + (mark === '(' ? 1 : -1));
     else if (depth === 0) {
       parts.push(text.slice(start, index));
       start = index + 1;

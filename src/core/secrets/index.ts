@@ -17,9 +17,10 @@ export function addressWithoutPassword(address: string): string {
 }
 
 const SECRET_NAME =
-  /token|secret|passw|pwd|session|sessid|cookie|credential|signature|jwt|nonce|bypass|auth(?!or(?!i))|(?:api|access|private|preview)key|(?:^|[_.-])(?:key|sig|sid|pass|code|otp|hmac|e?mail)$/i;
+  /token|secret|passw|pwd|session|sessid|cookie|credential|signature|jwt|nonce|bypass|auth(?!or(?!i))|(?:api|access|private|preview)key|(?:^|[_.-])(?:key|sig|sid|pass|code|otp|ticket|hmac|e?mail)$/i;
 
 const ASSET = /\.(?:[cm]?js|css|map|wasm|woff2?|[ot]tf|eot|png|jpe?g|gif|webp|avif|svg|ico)$/i;
+const PICTURE = /\.(?:png|jpe?g|gif|webp|avif)\b/i;
 /** What follows one of these in a path lets its holder in. */
 const KEY_FOLDER =
   /(?:^|[_-])(?:invit(?:e|ation)|reset|token|verif(?:y|ication)|confirm(?:ation)?|activat(?:e|ion)|unsubscribe|magic|password|secret|session|share|download)s?(?:[_-](?:link|e?mail|account))?$/i;
@@ -68,7 +69,9 @@ function pathWithoutKeys(path: string): string {
   const isFile = ASSET.test(path.replace(/[$.,:)]{1,3}$/, ''));
   let isAfterKeyFolder = false;
   const hide = (part: string, at: number, parts: string[]): string => {
-    if (at % 2 === 1 || (isFile && at === parts.length - 1)) return part;
+    // A picture that is shared by a link is as secret as a page. A hash in code is a version.
+    const isVersioned = isFile && !(isAfterKeyFolder && PICTURE.test(part));
+    if (at % 2 === 1 || (isVersioned && at === parts.length - 1)) return part;
     const isKey = isAfterKeyFolder && part.length >= 6 && !SLUG.test(part.slice(0, 64));
     isAfterKeyFolder ||= KEY_FOLDER.test(part);
     if (isKey) return `…${/(?:\.[a-z]{2,4})?[$.,:)]*$/.exec(part.slice(-7))?.[0]}`;

@@ -18,7 +18,7 @@ import {
   chosenCrawlers,
   dropPartialNames,
 } from './crawler-classes.ts';
-import { comparePreferences, type PreferenceEffect } from './preference-diff.ts';
+import { comparePreferences, compareTraining, type PreferenceEffect } from './preference-diff.ts';
 import {
   compareCleanParams,
   compareLists,
@@ -153,7 +153,7 @@ export function diff(before: Robots, after: Robots, options: DiffOptions = {}): 
   const delays = compareSetting(DELAY, ...rest);
   const rates = compareSetting(REQUEST_RATE, ...rest);
   const licenses = compareSetting(LICENSE, ...rest);
-  const preferences = gather(comparePreferences(...rest));
+  const preferences = gather([...comparePreferences(...rest), ...compareTraining(...rest)]);
   const cleanParams = compareCleanParams(files);
 
   const parts = [verdicts, preferences, delays, rates, licenses];

@@ -1,6 +1,7 @@
-import { partition } from '../collections/index.ts';
+import { distinctBy, partition } from '../collections/index.ts';
 import type { Agent, Dialect } from '../crawlers/index.ts';
-import { CONTENT_SIGNAL, type Section, sectionsFor } from '../usage/index.ts';
+import { standsForTraining } from '../judge/index.ts';
+import { CONTENT_SIGNAL, preferenceReaders, type Section, sectionsFor } from '../usage/index.ts';
 import type { Budget } from './budget.ts';
 import { type Comparison, haveSameRules, type Transition, transitions } from './compare-rules.ts';
 import {
@@ -118,4 +119,25 @@ export function comparePreferences(
       });
     });
   });
+}
+
+/** The training token also obeys lines for others. These are the changes for those that are not compared themselves. */
+export function compareTraining(
+  files: FilePair,
+  agents: readonly Agent[],
+  chosen: Dialect | undefined,
+  budget: Budget,
+): ReturnType<typeof comparePreferences> {
+  const token = agents.find(standsForTraining);
+  if (!token || !hasRecord(files, 'content-signal', 'content-usage')) return [];
+  const readers = distinctBy(
+    files.flatMap((robots) => preferenceReaders(robots, token, chosen ?? token.dialect)),
+    ({ name }) => name,
+  ).filter(({ name }) => !agents.some((agent) => agent.name === name));
+  const compared = comparePreferences(files, readers, chosen, budget);
+  const effects = compared
+    .flatMap((each) => each.effects)
+    .filter(({ key, source }) => key === 'ai-train' && source !== 'training-group');
+  const undecided = compared.some((each) => each.undecided);
+  return effects.length > 0 || undecided ? [{ names: [token.name], effects, undecided }] : [];
 }

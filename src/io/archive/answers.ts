@@ -87,7 +87,7 @@ export function withholdsFile(status: number | null, body: Uint8Array): boolean 
 
 const SAVED_ERROR_PAGE: Failure = {
   code: 'not-stored',
-  message: 'an error page is stored in place of the file',
+  message: 'an error page or a Git LFS pointer is stored in place of the file',
 };
 
 /** A text that was stored as a site's file is read as `parse` would read it, unless it is an error page. */

@@ -44,7 +44,7 @@ export class Archive {
   readonly undated: number = 0;
   /** How many records could not be read, and were skipped. */
   readonly damaged: number = 0;
-  /** The files in which no answer was found. */
+  /** The files in which no answer was found, and data that was not read because its name starts with `_`. */
   readonly skipped: string[] = [];
   /** By number, with each one's place in the archive's order. */
   readonly #files = new Map<number, IndexedFile & { rank: number }>();

@@ -11,7 +11,13 @@ import {
   checkOptions,
   OptionError,
 } from '../../core/options/index.ts';
-import { MissingPeerError, namingFailures, readChunks, unpacked } from '../files/index.ts';
+import {
+  kindByName,
+  MissingPeerError,
+  namingFailures,
+  readChunks,
+  unpacked,
+} from '../files/index.ts';
 import { Archive, type SharedArchive, shareFiles } from './archive.ts';
 import {
   buildIndex,
@@ -114,8 +120,9 @@ export async function openArchiveWith(
     const reason = 'it is an index, which only filter can read, and only by itself';
     throw new ArchiveError('not-an-archive', { path: alone, reason });
   }
+  const leftOut: string[] = [];
   const files = roots.flatMap((root) =>
-    filesUnder([root]).flatMap((file) => {
+    filesUnder([root], leftOut).flatMap((file) => {
       const path = resolve(file.path);
       return isIndexFile(path) ? [] : { ...file, path, time: timeOfFolder(path, resolve(root)) };
     }),
@@ -145,6 +152,10 @@ export async function openArchiveWith(
     });
   }
 
+  // Hidden files and marks such as _SUCCESS are no loss.
+  const mayHoldAnswers = (path: string): boolean =>
+    basename(path).startsWith('_') && (!!kindByName(path) || statSync(path).isDirectory());
+  archive.skipped.push(...leftOut.filter(mayHoldAnswers));
   const useless = named.find(({ path }) => archive.skipped.includes(path));
   if (
     !useless ||

@@ -248,6 +248,8 @@ function gateOf(context: GateContext): Gate {
       checkOptions(options, SEED_RULES);
       if (typeof robotsTxt !== 'string' && !(robotsTxt instanceof Uint8Array))
         throw new OptionError('robotsTxt', 'a string or bytes');
+      // Bytes are what a site served. A string may be a path that was given by mistake.
+      if (typeof robotsTxt === 'string') parseGiven('robotsTxt', robotsTxt);
       const origin = webOrigin(site);
       const time = options.at?.getTime() ?? clock.now();
       await files.replace(origin, await seedFromText(origin, robotsTxt, time, options.maxAge));

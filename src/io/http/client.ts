@@ -3,6 +3,7 @@ import {
   A_FUNCTION,
   A_STRING,
   atLeast,
+  OptionError,
   type OptionRules,
 } from '../../core/options/index.ts';
 import { TimeLimit, unlessAborted } from './abort.ts';
@@ -114,8 +115,9 @@ export class HttpClient {
 
   constructor(options: HttpOptions) {
     if (!/^[ -~]+$/.test(options.userAgent)) {
-      const shown = JSON.stringify(options.userAgent);
-      throw new TypeError(`A User-Agent header must be printable ASCII, and ${shown} is not.`);
+      const error = new OptionError('userAgent', 'printable ASCII');
+      error.message = `A User-Agent header must be printable ASCII, and ${JSON.stringify(options.userAgent)} is not.`;
+      throw error;
     }
     this.#options = options;
     this.#proxyFor = readProxies(options.fetch ? false : options.proxy);

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { OptionError } from '../../core/options/index.ts';
 import { MAX_TIMER } from './abort.ts';
 import { bareHost, isAddress } from './addresses.ts';
 import { builtin } from './builtin.ts';
@@ -26,10 +27,11 @@ export function portOf(url: URL): number {
 function readAddress(setting: string, value: string): URL {
   const url = URL.parse(value.includes('://') ? value : `http://${value}`);
   if (url?.hostname && USUAL_PORTS[url.protocol]) return url;
+  const expected = 'an address such as http://proxy.example:3128 or socks5://proxy.example:1080';
+  const error = new OptionError('proxy', expected);
   // The value is not shown, since it may hold a password.
-  throw new TypeError(
-    `${setting} is not an address such as http://proxy.example:3128 or socks5://proxy.example:1080.`,
-  );
+  error.message = `${setting} is not ${expected}.`;
+  throw error;
 }
 
 function variable(name: string): string | undefined {

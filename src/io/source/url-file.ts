@@ -1,4 +1,4 @@
-import { A_STRING, checkOptions } from '../../core/options/index.ts';
+import { A_STRING, checkOptions, OptionError } from '../../core/options/index.ts';
 import { unpackedText } from '../files/index.ts';
 import {
   chooseSheet,
@@ -28,6 +28,7 @@ export async function* readUrlFile(
   { sheet: wanted, ...options }: UrlFileOptions = {},
 ): AsyncGenerator<UrlFileBatch> {
   checkOptions({ sheet: wanted }, { sheet: A_STRING });
+  if (typeof chunks === 'string') throw new OptionError('chunks', 'a stream of bytes, not a path');
   const workbook: Uint8Array[] = [];
   async function* unlessWorkbook(): AsyncGenerator<Uint8Array> {
     let size = 0;

@@ -43,6 +43,6 @@ export class ListError<Code extends ListErrorCode = ListErrorCode> extends Coded
   override readonly name = 'ListError';
 
   constructor(code: Code, ...[data]: DataOf<Code>) {
-    super(MESSAGES, code, data);
+    super(MESSAGES, code, data ?? ({} as never));
   }
 }

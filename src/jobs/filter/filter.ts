@@ -256,7 +256,7 @@ export async function filterRowsBeside(
     const { records, undated, damaged, skipped: unused } = archive;
     const about = {
       files: { total: own.length, resumed },
-      skipped: [...skipped, ...unused],
+      skipped: [...new Set([...skipped, ...unused])],
       outputs,
       archive: { paths, records, undated, damaged, skipped: unused.length },
     };

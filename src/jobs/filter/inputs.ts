@@ -78,8 +78,7 @@ export function realPath(path: string): string {
 /** Throws if an output is one of the files that are read, or is named twice. */
 export function refuseOverwriting(outputs: readonly string[], read: readonly string[]): void {
   const identity = (path: string): string | undefined => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return !stats || stats.isFile() ? realPath(path) : undefined;
+    return !existsSync(path) || statSync(path).isFile() ? realPath(path) : undefined;
   };
   if (outputs.length === 0) return;
   const taken = new Set(read.map(identity));

@@ -1,4 +1,4 @@
-import { isUnmarkedUtf16 } from '../../core/content/index.ts';
+import { isLfsPointer, isUnmarkedUtf16 } from '../../core/content/index.ts';
 import {
   addressIn,
   findLayout,
@@ -23,7 +23,6 @@ export interface InputLayout extends RowFormat {
 const SAMPLE_SIZE = 512 * 1024;
 const BOM = '\xef\xbb\xbf';
 const JSON_NAME = /\.(?:jsonl?|ndjson)(?:\.gz|\.zstd?)?$/i;
-const LFS_POINTER = /^version https:\/\/git-lfs\./;
 /** Zip, Parquet, zstd, xz, bzip2, other binary data, markup and WARC. */
 const OTHER_FILES =
   /^(?:PK\x03|PAR1|\(\xb5\/\xfd|\xfd7zX|BZh\d1|\s*<[?!a-z](?!ttp)|WARC\/\d)|^[^\n]*\0/i;
@@ -38,7 +37,7 @@ export function layoutOf(
   const text = opening.toString('latin1', 0, opening.indexOf(10, SAMPLE_SIZE) + 1 || undefined);
   if (isUnmarkedUtf16(text)) throw new FilterError('utf-16', { file });
   if (text.startsWith('PAR1\x15')) throw new FilterError('parquet-stream', { file });
-  if (LFS_POINTER.test(text)) throw new FilterError('lfs-pointer', { file });
+  if (isLfsPointer(text)) throw new FilterError('lfs-pointer', { file });
   if (OTHER_FILES.test(text)) throw new FilterError('not-rows', { file });
   const newline =
     /^[^\n]*\r[^\n]/.test(text.slice(0, 65_536)) && !/\n[^\r]*\n/.test(text) ? '\r' : '\n';

@@ -19,6 +19,8 @@ export interface ArchivedRobots {
   robots: TallyOptions['robots'];
   /** How many of the archive's records could not be read. */
   damaged: number;
+  /** Its files from which no answer was read. */
+  skipped: string[];
 }
 
 /** Logs seldom tell http from https, so those are one site here. */
@@ -58,7 +60,7 @@ export async function archivedRobots(
       if (!last?.robots) continue;
       const versions = answers.map(({ time, robots }) => ({ from: time ?? new Date(0), robots }));
       const robots = last.time ? (versions as RobotsVersion[]) : last.robots;
-      return { origin: last.origin, robots, damaged: archive.damaged };
+      return { origin: last.origin, robots, damaged: archive.damaged, skipped: archive.skipped };
     }
     throw new SourceError('absent', { source, site, at: null });
   } finally {

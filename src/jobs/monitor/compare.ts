@@ -8,7 +8,7 @@ import {
   lintWarnings,
 } from '../../core/lint/index.ts';
 import { crawlerSetText, ruleText } from '../../core/phrases/index.ts';
-import { withoutSecrets } from '../../core/secrets/index.ts';
+import { dataWithoutSecrets, withoutSecrets } from '../../core/secrets/index.ts';
 import { accessByCrawler, type Change, type Diff, diff } from '../../core/sets/index.ts';
 import { event, type RuleCause, type SiteEvent } from './events.ts';
 import { harmOf, MAIN_SEARCH } from './harm.ts';
@@ -235,5 +235,6 @@ export function compareFiles(
     ...settingEvents(result),
   ];
   const isShutOut = events.some(({ code }) => code === 'search-shut-out');
-  return { diff: result, events: [...events, ...lintEvents(before, after, linting, isShutOut)] };
+  const shown = { ...result, sitemaps: dataWithoutSecrets(result.sitemaps) };
+  return { diff: shown, events: [...events, ...lintEvents(before, after, linting, isShutOut)] };
 }

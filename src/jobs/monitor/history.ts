@@ -88,6 +88,8 @@ export interface History {
   similar: string[];
   /** How many records of the archive could not be read. */
   damaged: number;
+  /** Its files from which no answer was read. */
+  skipped: string[];
 }
 
 async function storedTwins(archive: Archive, site: string): Promise<string[]> {
@@ -242,6 +244,7 @@ export async function history(address: string, options: HistoryOptions): Promise
       url: followed && hasRules ? await followUrl(followed, again, crawlers, dialect) : null,
       similar: versions.length === 0 ? await storedTwins(archive, site) : [],
       damaged: archive.damaged,
+      skipped: archive.skipped,
     };
   } finally {
     await archive.close();

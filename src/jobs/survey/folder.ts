@@ -1,4 +1,4 @@
-import { hidesRules, problemsOf } from '../../core/content/index.ts';
+import { hidesRules, isLfsPointer, problemsOf } from '../../core/content/index.ts';
 import { parse, SIZE_LIMIT } from '../../core/engine/index.ts';
 import { blankRow, PROBLEM_NOTES, type Subject, type SurveyRow } from '../../core/survey/index.ts';
 import { readStart } from '../../io/files/index.ts';
@@ -36,7 +36,10 @@ export function folderSurveyor(
     const wrapping = problemsOf(robots).find(
       ({ kind }) => kind === 'compressed' || kind === 'warc',
     );
-    if (hidesRules(robots)) return unknown('an error page, not a robots.txt');
+    if (hidesRules(robots))
+      return unknown(
+        isLfsPointer(robots.text) ? 'a Git LFS pointer' : 'an error page, not a robots.txt',
+      );
     if (wrapping) return unknown(`${PROBLEM_NOTES[wrapping.kind]}, not a robots.txt`);
     return rows.ofFile(
       blankRow(path, subject, { status: 'found', http: null, note: '' }),

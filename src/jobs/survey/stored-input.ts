@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
 import {
   type Archive,
   type ArchiveOptions,
@@ -22,6 +22,8 @@ export interface StoredInput {
   skipped: readonly string[];
 }
 
+const ABOUT_THE_FOLDER = /^(?:readme|licen[sc]e)(?:\.(?:md|txt|rst))?$/i;
+
 /** Undefined for a folder that holds an archive's files. */
 async function savedFiles(
   folder: string,
@@ -31,7 +33,8 @@ async function savedFiles(
   const [sites, skipped]: [string[], string[]] = [[], []];
   for (const { path } of filesUnder([source], skipped)) {
     if (path === own || isSavedTdmrep(path)) continue;
-    if (!kindByName(path)) sites.push(path.slice(source.length + 1).replaceAll(sep, '/'));
+    if (ABOUT_THE_FOLDER.test(basename(path))) skipped.push(path);
+    else if (!kindByName(path)) sites.push(path.slice(source.length + 1).replaceAll(sep, '/'));
     else if (!(await isSurveyOutput(path))) return undefined;
   }
   return { source, sites, size: sites.length, skipped };

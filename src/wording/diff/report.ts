@@ -110,8 +110,9 @@ const TONES = { equivalent: 'good', different: 'warning', undecided: 'warning' }
 /** What changes between two files, for a person to read. */
 export function diffReport(result: Diff, { before, after, urls }: DiffSubject = {}): Report {
   const isProved = result.status === 'different' && result.undecided.length === 0;
+  // With the same rules, only a preference on training can give a listed URL another verdict.
   const proof = result.sameVerdicts
-    ? `No URL becomes allowed or blocked for ${anyOf(result)}.`
+    ? `${urls?.flipped ? 'No Allow or Disallow rule changes a verdict' : 'No URL becomes allowed or blocked'} for ${anyOf(result)}.`
     : `Only URLs that match the rules above become allowed or blocked, for ${anyOf(result)}.`;
   const isListedWhole = result.changes.length <= MOST_ROWS;
   return {

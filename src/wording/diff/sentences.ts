@@ -107,7 +107,9 @@ function sitemapSentences({ added, removed }: ListChange): string[] {
   const others = (urls: readonly string[]): string[] => urls.filter((url) => !both.has(url));
   return [
     ...listSentences('Sitemap', { added: others(added), removed: others(removed) }),
-    ...[...both].map((url) => `Sitemap changed in its user name or password: ${shorten(url, 200)}`),
+    ...[...both].map(
+      (url) => `Sitemap changed in its user name or password, or in a token: ${shorten(url, 200)}`,
+    ),
   ];
 }
 

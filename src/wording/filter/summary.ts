@@ -68,7 +68,7 @@ function method(summary: FilterSummary): Block {
     undated > 0 &&
       `${count(undated, 'row has', 'rows have')} no date such as 2026-03-31, and had to pass every file that the site has had.`,
     archive.damaged > 0 && `Skipped ${count(archive.damaged, 'damaged record')} of the archive.`,
-    archive.skipped > 0 && `Found no answer in ${count(archive.skipped, 'file')} of the archive.`,
+    archive.skipped > 0 && `Read no answer from ${count(archive.skipped, 'file')} of the archive.`,
     unread.length > 0 && `Skipped: ${list(unread, FILES_SHOWN)}.`,
     outputs.setAside.length > 0 &&
       `Replaced ${count(outputs.setAside.length, 'output')} of a renamed input, in another format, or of an earlier robotwise. You can delete ${list(outputs.setAside, 3)}.`,

@@ -60,7 +60,8 @@ describe.each([
     async (_, text) => {
       const sound = gzipSync(text);
       const faults = [flipped(sound, 6), flipped(sound, 2), flipped(sound, sound.length), SMALL];
-      for (const fault of [...faults, '\x1f'])
+      const rows = ['https://a.example/x\n', '{"a":1}', '<190>Aug  3 web nginx: a\n<190>b\n'];
+      for (const fault of [...faults, ...rows, bytes('<!-- x -->\n', sound), '\x1f'])
         expect(await read(bytes(sound, fault))).toEqual({ sound: text });
       for (const lost of [1, 8, 20]) {
         const cut = (await read(bytes(sound, sound.subarray(0, -lost)))).sound;
