@@ -80,7 +80,7 @@ test('a preference is told, and blocks nothing', () => {
 test('notes appear only where they apply', () => {
   const plain = ask('User-agent: *\nDisallow: /cart\n');
   expect(productNotes(ask('User-agent: *\nAllow: /\n'))).toEqual([]);
-  expect(productNotes(plain)).toEqual([expect.stringMatching(/^Others: the crawlers that/)]);
+  expect(productNotes(plain)).toEqual([expect.stringMatching(/^Partly allowed: /)]);
   expect(productsDiffer(plain)).toBe(false);
   const products = ask(block('Google-Extended', 'Perplexity-User', 'Claude-User'));
   expect(productSentence(products)).toBe(
