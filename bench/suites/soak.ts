@@ -42,7 +42,8 @@ async function faultyServer(): Promise<{ port: number; close(): void }> {
 }
 
 function gateWith(options: Partial<GateOptions>): Gate {
-  // The cache is kept small, so that what grows is a leak.
+  // The cache is kept small, so that only leaks grow, and the 330 bytes that hold a new host's
+  // address for 10 minutes.
   const limits = { timeout: TIMEOUT, maxCacheBytes: 200_000, maxConcurrent: WIDTH };
   return createGate({
     agent: 'KestrelBot',
