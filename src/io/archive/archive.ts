@@ -26,12 +26,13 @@ export function shareFiles(files: readonly IndexedFile[]): SharedArrayBuffer {
   return shared;
 }
 
-function originKey(site: string | URL): string {
+/** Only the key drops a host's trailing dot, so that the file governs the URLs that were asked about. */
+function originAndKey(site: string | URL): [origin: string, key: string] {
   const text = String(site).trim();
   const [, scheme = 'https://', host] = /^(https?:\/\/)?([^/\\?#]*)/i.exec(text) ?? [];
   const key = host && !host.endsWith(':') && keyOfUrl(`${scheme}${host}/robots.txt`);
   if (!key) throw new OptionError('site', 'a host, or an http or https URL');
-  return key;
+  return [/\.(?::\d+)?$/.test(host) ? new URL(scheme + host).origin : key, key];
 }
 
 /** Stored robots.txt answers, by origin and time. Use `openArchive`. */
@@ -87,8 +88,8 @@ export class Archive {
   async at(site: string | URL, time?: Date): Promise<ArchivedAnswer | undefined> {
     if (time !== undefined && Number.isNaN(time.getTime?.() ?? Number.NaN))
       throw new OptionError('time', 'a valid Date');
-    const origin = originKey(site);
-    return answerAt(this.#store, origin, this.#captures(origin), time?.getTime() ?? Infinity);
+    const [origin, key] = originAndKey(site);
+    return answerAt(this.#store, origin, this.#captures(key), time?.getTime() ?? Infinity);
   }
 
   /** @internal The robots.txt or tdmrep.json that binds at a time, or every one up to then. */
@@ -121,8 +122,8 @@ export class Archive {
 
   /** @internal The same, with only one in memory at a time. */
   eachVersion(site: string | URL): AsyncGenerator<ArchivedAnswer> {
-    const origin = originKey(site);
-    return versionsOf(this.#store, origin, this.#captures(origin));
+    const [origin, key] = originAndKey(site);
+    return versionsOf(this.#store, origin, this.#captures(key));
   }
 
   /** Every origin that has an answer, each once, in an order that depends only on the archive. */

@@ -28,6 +28,18 @@ it('skips a plain record that is cut at any byte, and reads those written after 
   expect(wrong).toEqual([]);
 }, 60_000);
 
+it.each(['shop.example', 'shop.example.'])(
+  'answers for a host with or without its trailing dot, where it stores %s',
+  async (stored) => {
+    const archive = await opened({ 'a.warc': response(stored, FILE) });
+    for (const site of ['https://shop.example', 'https://SHOP.example.:443']) {
+      const answers = [await archive.at(site), ...(await archive.versions(site))];
+      const verdicts = answers.map((each) => each?.robots?.isAllowed(`${site}/a`, 'GPTBot'));
+      expect(verdicts).toEqual([false, false]);
+    }
+  },
+);
+
 it('takes no record from a body that its digest vouches for', async () => {
   const body = response('forged.example', '').subarray(0, -4);
   const block = Buffer.concat([Buffer.from('HTTP/1.1 200 X\r\n\r\n'), body]);
