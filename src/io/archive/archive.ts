@@ -32,7 +32,7 @@ function originAndKey(site: string | URL): [origin: string, key: string] {
   const [, scheme = 'https://', host] = /^(https?:\/\/)?([^/\\?#]*)/i.exec(text) ?? [];
   const key = host && !host.endsWith(':') && keyOfUrl(`${scheme}${host}/robots.txt`);
   if (!key) throw new OptionError('site', 'a host, or an http or https URL');
-  return [/\.(?::\d+)?$/.test(host) ? new URL(scheme + host).origin : key, key];
+  return [URL.parse(scheme + host)?.origin ?? key, key];
 }
 
 /** Stored robots.txt answers, by origin and time. Use `openArchive`. */

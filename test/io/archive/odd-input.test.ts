@@ -32,7 +32,11 @@ it.each(['shop.example', 'shop.example.'])(
   'answers for a host with or without its trailing dot, where it stores %s',
   async (stored) => {
     const archive = await opened({ 'a.warc': response(stored, FILE) });
-    for (const site of ['https://shop.example', 'https://SHOP.example.:443']) {
+    for (const site of [
+      'https://shop.example',
+      'https://SHOP.example.:443',
+      'https://shop.example%2E',
+    ]) {
       const answers = [await archive.at(site), ...(await archive.versions(site))];
       const verdicts = answers.map((each) => each?.robots?.isAllowed(`${site}/a`, 'GPTBot'));
       expect(verdicts).toEqual([false, false]);
