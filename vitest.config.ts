@@ -5,7 +5,7 @@ const QUICK = [
   'test/core/engine/!(browser).test.ts',
   'test/core/{crawlers,config,usage,page-usage,products}/*.test.ts',
   'test/core/{edit/edit,generate/generate,import/import,lint/rules,sets/cases}.test.ts',
-  'test/jobs/{audit/audit,compare/count-flips,filter/rows,logs/logs,monitor/monitor,probe/probe,survey/survey}.test.ts',
+  'test/jobs/{audit/audit,compare/count-flips,filter/rows,logs/logs,monitor/monitor,survey/survey}.test.ts',
   'test/contract/{verdicts,inputs,options}.test.ts',
   'test/{entries,stored-formats}.test.ts',
 ];
